@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DECLARATIONS := $(shell find engine worker -name '*.pxd')
+
+.PHONY: install demo test lint kafka bench clean
+
+install: .venv/.compiled
+
+.venv/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@ && touch .venv/.compiled
+
+.venv/.compiled: .venv/.installed $(DECLARATIONS) $(DECLARATIONS:.pxd=.py)
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@
+
+demo: install
+	$(BIN)/foreshock demo
+
+test: install
+	$(BIN)/pytest --quiet --numprocesses 2
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+kafka: install
+	$(BIN)/python -m tests.kafka.broker
+
+bench: install
+	$(BIN)/python -m tests.benchmarks
+
+clean:
+	rm -rf .venv build dist $$(find engine worker -name '*.so' -o -name '*.egg-info')

@@ -1,0 +1,1 @@
+"""Learns which alarms lead to which. No Kafka, no files and no clock: see `Miner`."""

@@ -1,0 +1,93 @@
+"""The mining settings, declared once for the library, the commands and the worker."""
+
+from dataclasses import dataclass
+
+from foreshock.values import (
+    SettingError,
+    count,
+    duration,
+    fraction,
+    one_of,
+    or_none,
+    positive_duration,
+    setting,
+    text,
+    texts,
+)
+
+SERIAL = "serial"
+PARALLEL = "parallel"
+LONGEST_EPISODE = 32
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What to mine. Build it with `read_settings`, which checks each value."""
+
+    episodes: str = setting(
+        "both", one_of("both", SERIAL, PARALLEL), "which episodes to mine: both, serial or parallel"
+    )
+    span_ms: int | None = setting(
+        "5m", or_none(duration), "the longest time from an occurrence's first event to its last"
+    )
+    min_support: int = setting(5, count, "how many occurrences make an episode frequent")
+    min_confidence: float | None = setting(
+        None,
+        fraction,
+        "how often a rule's consequent must follow: 0 for significant rules, else 0.5",
+    )
+    max_length: int | None = setting(3, or_none(count), "the most events in an episode")
+    rules: str = setting(
+        "significant",
+        one_of("significant", "all", "pruned", "none"),
+        "which rules to report: significant, all, pruned or none",
+    )
+    resolution_ms: int = setting(
+        "1ms", positive_duration, "times are floored to this; events of one time have no order"
+    )
+    debounce_ms: int = setting(
+        0, duration, "do not count an event that repeats its type within this time"
+    )
+    horizon_ms: int | None = setting(
+        "none", or_none(positive_duration), "how much of each key's past to keep", worker="30d"
+    )
+    max_history: int | None = setting(
+        "none", or_none(count), "the most events to keep for a key", worker=100_000
+    )
+    max_episodes: int | None = setting(
+        10_000, or_none(count), "the most frequent episodes for a key, of each order"
+    )
+    max_rules: int | None = setting(
+        10_000,
+        or_none(count),
+        "the most parallel rules for a key under all or pruned, those between single events aside",
+    )
+    pool: str | None = setting(
+        "off",
+        or_none(text, "off"),
+        "also count keys together: all, or the field that names a key's pool",
+    )
+    ignore: tuple[str, ...] = setting(
+        (), texts, "a type to leave out, or a glob such as 'heartbeat*'", repeat=True
+    )
+    consequent: tuple[str, ...] = setting(
+        (), texts, "report only rules that lead to this type, or glob", repeat=True
+    )
+
+    def __post_init__(self) -> None:
+        if self.longest > LONGEST_EPISODE:
+            raise SettingError(f"max-length: at most {LONGEST_EPISODE}, not {self.max_length}")
+
+    @property
+    def orders(self) -> tuple[str, ...]:
+        return (SERIAL, PARALLEL) if self.episodes == "both" else (self.episodes,)
+
+    @property
+    def longest(self) -> int:
+        return self.max_length or LONGEST_EPISODE
+
+    @property
+    def confidence_floor(self) -> float:
+        if self.min_confidence is not None:
+            return self.min_confidence
+        return 0.0 if self.rules == "significant" else 0.5
