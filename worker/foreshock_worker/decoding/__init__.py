@@ -1,0 +1,1 @@
+"""Turns messages into events: mappings, presets, times and limits."""

@@ -1,0 +1,16 @@
+"""Events as columns, which is how the engine and the routed topic take them."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Events:
+    """Lists of one length. `pools` is None unless the `pool` setting names a field."""
+
+    keys: list[str] = field(default_factory=list)
+    types: list[str] = field(default_factory=list)
+    times_ms: list[int] = field(default_factory=list)
+    pools: list[str] | None = None
+
+    def __len__(self) -> int:
+        return len(self.keys)
