@@ -1,0 +1,1 @@
+"""Made-up alarms, and the means to play alarms through a worker."""

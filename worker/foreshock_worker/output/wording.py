@@ -1,0 +1,82 @@
+"""How the parts of a finding read, and the order they come in, for every format."""
+
+import re
+from collections.abc import Iterable
+
+from foreshock.findings import Finding
+
+# Control characters, line separators, and the marks that reverse the direction of text.
+CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+JOINERS = {"serial": " → ", "parallel": " + "}
+
+
+def harmless(text: str) -> str:
+    """Spell out the characters that would move a terminal's cursor or start a new line."""
+    if text.isprintable():
+        return text
+    return CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def place(finding: Finding) -> str:
+    """The key or pool that a finding was counted on."""
+    if finding["key"] is None:
+        return f"pool {finding['pool']} ({counted(finding['keys'], 'key')})"
+    pool = finding.get("pool")
+    return f"{finding['key']} in {pool}" if pool else str(finding["key"])
+
+
+def pattern(finding: Finding) -> str:
+    """`a → b ⇒ c` for a serial rule, `a + b ⇒ c` for a parallel one; an episode has no `⇒`."""
+    join = JOINERS[finding["order"]].join
+    if finding["kind"] == "episode":
+        return join(finding["events"])
+    return f"{join(finding['antecedent'])} ⇒ {join(finding['consequent'])}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """Rounded, but never up to 100% or down to 0%."""
+    if 0 < share < 0.01:
+        return "<1%"
+    return f"{min(share, 0.99) if share < 1 else share:.0%}"
+
+
+def lift(finding: Finding) -> str:
+    times = finding["lift"]
+    if times is None:
+        return "-"
+    return f"{times:,.0f}" if times >= 10 else f"{times:.1f}"
+
+
+def duration(millis: int) -> str:
+    for unit_ms, unit in ((86_400_000, "d"), (3_600_000, "h"), (60_000, "min")):
+        if millis >= 2 * unit_ms:
+            return (
+                f"{millis / unit_ms:.2g} {unit}"
+                if millis < 10 * unit_ms
+                else f"{millis / unit_ms:,.0f} {unit}"
+            )
+    if millis < 1000:
+        return f"{millis} ms"
+    return f"{millis / 1000:.2g} s" if millis < 10_000 else f"{millis / 1000:.0f} s"
+
+
+def lead_time(rule: Finding) -> str:
+    """The median, then the range from the 10th to the 90th percentile."""
+    early, typical, late = (duration(rule["lead_time_ms"][p]) for p in ("p10", "p50", "p90"))
+    return typical if early == late else f"{typical} ({early} to {late})"
+
+
+def ranked_rules(findings: Iterable[Finding]) -> list[Finding]:
+    """Strongest first. Confidence is discounted for few tries, so 5 of 5 is below 95 of 100."""
+    rules = [finding for finding in findings if finding["kind"] == "rule"]
+    return sorted(rules, key=lambda r: (-r["support"] / (r["antecedent_support"] + 2), r["id"]))
+
+
+def ranked_episodes(findings: Iterable[Finding]) -> list[Finding]:
+    """Most frequent first, but single events last: they say the least."""
+    episodes = [finding for finding in findings if finding["kind"] == "episode"]
+    return sorted(episodes, key=lambda e: (len(e["events"]) == 1, -e["support"], e["id"]))
