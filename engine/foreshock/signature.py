@@ -1,0 +1,13 @@
+"""What names a rule inside the engine, where types are numbers."""
+
+from typing import NamedTuple
+
+Episode = tuple[int, ...]
+
+
+class Rule(NamedTuple):
+    """The sides of a serial rule are in order of time, those of a parallel rule in order of id."""
+
+    order: str
+    antecedent: Episode
+    consequent: Episode
