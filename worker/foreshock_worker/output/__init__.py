@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 import orjson
-
 from foreshock.findings import Finding
+
 from foreshock_worker.errors import Failure, UsageError
 from foreshock_worker.output import csv, table
 from foreshock_worker.output.settings import Output
@@ -22,6 +22,10 @@ def write_findings(findings: Sequence[Finding], output: Output) -> None:
                 stream.writelines(map(_json_line, findings))
             case "csv":
                 stream.writelines(map(str.encode, csv.lines(findings)))
+            case "html":
+                from foreshock_worker.output import report  # Slow to import, and seldom needed.
+
+                stream.write(report.page(findings).encode())
             case _:
                 lines = table.lines(findings, _terminal_width(stream))
                 stream.writelines(f"{line}\n".encode() for line in lines)

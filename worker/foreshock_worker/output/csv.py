@@ -7,7 +7,8 @@ from itertools import chain
 from typing import Any
 
 from foreshock.findings import Finding
-from foreshock_worker.output.wording import harmless
+
+from foreshock_worker.errors import printable
 
 COLUMNS = (
     *("kind", "order", "key", "pool", "keys", "antecedent", "consequent", "events"),
@@ -44,5 +45,5 @@ def _inert(cell: Any) -> Any:
     """A leading apostrophe makes a spreadsheet show a formula instead of running it."""
     if not isinstance(cell, str):
         return cell
-    text = harmless(cell)
+    text = printable(cell)
     return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text

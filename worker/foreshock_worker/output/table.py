@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from foreshock.findings import Finding
+
+from foreshock_worker.errors import printable
 from foreshock_worker.output import wording
-from foreshock_worker.output.wording import harmless
 
 GAP = "  "
 LEGEND = "a → b: in that order    a + b: in any order    ⇒: is followed by"
@@ -42,11 +43,11 @@ def _episode_in_brief(episode: Finding) -> str:
 
 
 def _place(finding: Finding) -> str:
-    return harmless(wording.place(finding))
+    return printable(wording.place(finding))
 
 
 def _pattern(finding: Finding) -> str:
-    return harmless(wording.pattern(finding))
+    return printable(wording.pattern(finding))
 
 
 KEY = Column("KEY", _place)
@@ -112,7 +113,7 @@ def change_line(change: Finding) -> str:
     section = RULES if change["kind"] == "rule" else EPISODES
     detail = change.get("reason") or section.in_brief(change)
     cells = (f"{change['change']:7} {section.noun:7}", _place(change), _pattern(change), detail)
-    return harmless(GAP.join(cells))
+    return printable(GAP.join(cells))
 
 
 def _grid(columns: Sequence[Column], findings: Sequence[Finding]) -> list[str]:

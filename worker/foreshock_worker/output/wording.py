@@ -1,20 +1,10 @@
 """How the parts of a finding read, and the order they come in, for every format."""
 
-import re
 from collections.abc import Iterable
 
 from foreshock.findings import Finding
 
-# Control characters, line separators, and the marks that reverse the direction of text.
-CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 JOINERS = {"serial": " → ", "parallel": " + "}
-
-
-def harmless(text: str) -> str:
-    """Spell out the characters that would move a terminal's cursor or start a new line."""
-    if text.isprintable():
-        return text
-    return CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def place(finding: Finding) -> str:
