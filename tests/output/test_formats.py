@@ -1,0 +1,90 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from foreshock_worker.errors import UsageError
+from foreshock_worker.output import write_changes, write_findings
+from foreshock_worker.output.settings import Output
+from tests.output.samples import episode, rule
+
+
+@pytest.fixture
+def written(capsys):
+    def write(findings, format):
+        write_findings(findings, Output(format))
+        return capsys.readouterr().out
+
+    return write
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def test_json_lines_are_the_records_unchanged(written):
+    findings = [rule(["é\n\x1b"]), episode()]
+    assert list(map(json.loads, written(findings, "jsonl").splitlines())) == findings
+
+
+def test_csv_has_a_row_for_each_finding(written):
+    first, second = rows(written([rule(), episode(['a,"b"', "c"], order="parallel")], "csv"))
+    assert first["antecedent"] == "crc_errors > link_flap"
+    assert (first["confidence"], first["lead_time_p90_ms"]) == ("0.9", "38000")
+    assert first["last_seen"] == "2026-03-01T10:00:40.000Z"
+    assert (second["events"], second["confidence"]) == ('a,"b" + c', "")
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+1", "-1+1", "@SUM(A1)", " =1+1", "\t=1+1", "\r=1"])
+def test_no_csv_cell_starts_a_formula(written, name):
+    findings = [rule([name], [name], key=name, pool=name), episode([name])]
+    cells = [cell for row in rows(written(findings, "csv")) for cell in row.values()]
+    assert not [cell for cell in cells if cell.lstrip().startswith(("=", "+", "-", "@"))]
+    assert name.strip() in cells[5]
+
+
+def test_a_name_cannot_add_markup_to_the_report(written):
+    name = "</script><!--<script>$style"
+    page = written([rule([name], key=name), episode([name])], "html")
+    assert page.count("<") == written([], "html").count("<")
+
+
+@pytest.mark.parametrize(
+    ("name", "format", "start"),
+    [("a.html", None, "<!doctype"), ("a.txt", None, "1 rule"), ("a.html", "jsonl", "{")],
+)
+def test_the_extension_chooses_the_format_unless_one_is_given(tmp_path, name, format, start):
+    write_findings([rule()], Output(format, str(tmp_path / name)))
+    assert (tmp_path / name).read_text().startswith(start)
+
+
+def test_a_file_that_cannot_be_written_is_named(tmp_path):
+    with pytest.raises(UsageError, match=r"cannot write .*absent/out\.csv"):
+        write_findings([], Output(None, str(tmp_path / "absent" / "out.csv")))
+
+
+@pytest.mark.parametrize("format", ["table", "jsonl", "csv"])
+def test_a_change_is_written_before_the_next_is_awaited(tmp_path, format):
+    file = tmp_path / "changes"
+    seen = []
+
+    def changes():
+        yield rule()
+        seen.append(file.read_text())
+
+    write_changes(changes(), Output(format, str(file)))
+    assert "bgp_down" in seen[0]
+
+
+def test_a_report_cannot_follow():
+    with pytest.raises(UsageError, match="cannot follow"):
+        write_changes([], Output("html"))
+
+
+def test_importing_the_writer_loads_nothing_slow():
+    code = "import sys, foreshock_worker.output; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"wcwidth", "foreshock_worker.output.report"} & set(loaded)

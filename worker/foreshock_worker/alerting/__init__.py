@@ -1,0 +1,1 @@
+"""Turns new rules on the findings topic into alerts in Alertmanager."""

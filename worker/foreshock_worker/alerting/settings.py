@@ -1,0 +1,81 @@
+"""Which rules become alerts, and where they go."""
+
+import re
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
+from urllib.parse import urlsplit
+
+from foreshock.findings import Finding
+from foreshock.values import count, duration, fraction, positive_duration, setting, text, texts
+
+OWN_LABELS = ("alertname", "source", "id", "key", "pool", "rule", "order", "consequent")
+
+
+def _urls(value: Any) -> tuple[str, ...]:
+    """No error repeats a URL, which may hold a password."""
+    urls = texts(value)
+    try:
+        for parts in map(urlsplit, urls):
+            if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+                raise ValueError
+            if not re.fullmatch(r"[!-~]+", parts.geturl()) or parts.query or parts.fragment:
+                raise ValueError
+    except ValueError:
+        raise ValueError("expected a URL such as http://127.0.0.1:9093") from None
+    return urls
+
+
+def _labels(value: Any) -> tuple[tuple[str, str], ...]:
+    labels = []
+    for item in texts(value):
+        match = re.fullmatch(r"([a-zA-Z][a-zA-Z0-9_]*)=(.+)", item)
+        if not match or not item.isprintable():
+            raise ValueError(f"expected NAME=VALUE, such as severity=info, not {item!r}")
+        if match[1] in OWN_LABELS:
+            raise ValueError(f"every alert already has the label {match[1]}")
+        labels.append((match[1], match[2]))
+    return tuple(labels)
+
+
+@dataclass(frozen=True)
+class Alerting:
+    """Which rules `foreshock alert` forwards, and how."""
+
+    alertmanager: tuple[str, ...] = setting(
+        (),
+        _urls,
+        "Alertmanager's address, with user:password@ if it needs one; give each of a cluster",
+        repeat=True,
+        secret=True,
+        metavar="URL",
+    )
+    min_confidence: float = setting(0.5, fraction, "alert only on rules at least this confident")
+    min_lead_time_ms: int = setting(
+        0, duration, "alert only on rules whose median lead time is at least this"
+    )
+    consequent: tuple[str, ...] = setting(
+        (), texts, "alert only on rules that lead to this type, or glob", repeat=True
+    )
+    firing_time_ms: int = setting("1h", positive_duration, "how long an alert fires")
+    alerts_per_minute: int = setting(
+        30, count, "the most alerts to start in a minute; the rest wait", metavar="COUNT"
+    )
+    alert_name: str = setting(
+        "ForeshockNewRule", text, "the alertname label; give each forwarder of a topic its own"
+    )
+    label: tuple[tuple[str, str], ...] = setting(
+        (), _labels, "a label to add to every alert", repeat=True, metavar="NAME=VALUE"
+    )
+
+    def wants(self, rule: Finding) -> bool:
+        globs = self.consequent or ("*",)
+        return (
+            rule["confidence"] >= self.min_confidence
+            and rule["lead_time_ms"]["p50"] >= self.min_lead_time_ms
+            and any(
+                name == glob or fnmatchcase(name, glob)
+                for name in rule["consequent"]
+                for glob in globs
+            )
+        )
