@@ -1,0 +1,22 @@
+# From the repository's root: docker build --file deploy/Dockerfile --tag foreshock:0.1.0 .
+
+FROM python:3.11.13-slim-bookworm AS base
+
+FROM base AS build
+RUN apt-get update && apt-get install --yes --no-install-recommends gcc libc6-dev
+WORKDIR /source
+COPY . .
+RUN python -m venv /opt/foreshock
+RUN /opt/foreshock/bin/pip install --no-cache-dir --constraint constraints.txt .
+# The engine also runs uncompiled, far more slowly. Such an image must not be built.
+RUN /opt/foreshock/bin/python -c "import foreshock.history as m; assert m.__file__.endswith('.so')"
+
+FROM base
+RUN useradd --uid 10001 --no-create-home foreshock
+COPY --from=build /opt/foreshock /opt/foreshock
+ENV PATH=/opt/foreshock/bin:$PATH
+USER 10001
+WORKDIR /tmp
+EXPOSE 6066
+ENTRYPOINT ["foreshock"]
+CMD ["run"]

@@ -1,0 +1,29 @@
+# A base to build on: an overlay sets the image's registry, the brokers and Alertmanager.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+
+resources:
+  - worker.yaml
+  - forwarder.yaml
+
+labels:
+  - pairs:
+      app.kubernetes.io/name: foreshock
+    includeSelectors: true
+
+images:
+  - name: foreshock
+    newTag: 0.1.0
+
+configMapGenerator:
+  - name: foreshock
+    literals:
+      - FORESHOCK_BROKERS=kafka:9092
+      - FORESHOCK_TOPICS=events
+      - FORESHOCK_ALERTMANAGER=http://alertmanager:9093
+      - FORESHOCK_LOG_FORMAT=json
+
+patches:
+  - path: pod.yaml
+    target:
+      kind: Deployment
