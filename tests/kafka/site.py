@@ -1,0 +1,120 @@
+"""One installation on a broker: a name of its own, an input topic and workers. Needs no pytest."""
+
+import subprocess
+import uuid
+
+import orjson
+from confluent_kafka import OFFSET_BEGINNING, KafkaException
+
+from foreshock_worker.kafka import published, topics
+from foreshock_worker.kafka.cluster import Cluster
+from foreshock_worker.kafka.reading import Reader
+from foreshock_worker.kafka.settings import Connection
+from foreshock_worker.kafka.writing import Writer
+from tests.kafka.process import FORESHOCK, Worker, total
+from tests.kafka.waiting import wait_for
+
+# The group notices a dead worker in seconds.
+IMPATIENT = ["--kafka", "session.timeout.ms=3000", "--kafka", "heartbeat.interval.ms=200"]
+IMPATIENT += ["--kafka", "topic.metadata.refresh.interval.ms=1000"]
+
+
+def plain(key, type, time_ms):
+    return orjson.dumps({"key": key, "type": type, "time": time_ms})
+
+
+class Site:
+    """A context manager, which kills the workers that it started."""
+
+    def __init__(self, brokers, input_partitions=3, patient=False):
+        self.brokers = brokers
+        self.name = f"t{uuid.uuid4().hex[:10]}"
+        self.names = topics.Names(self.name)
+        self.topic = f"{self.name}-events"
+        self.inputs = [self.topic]
+        self.flags = ["--brokers", brokers, "--name", self.name]
+        self.connection = Connection(brokers=brokers, name=self.name)
+        self.cluster = Cluster(self.connection, patience_s=60)
+        self.workers = []
+        self._timeouts = [] if patient else IMPATIENT
+        self._writer = Writer(self.connection, {"sticky.partitioning.linger.ms": 0})
+        self.create(self.topic, input_partitions)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for worker in self.workers:
+            worker.kill()
+        self._writer.close()
+
+    def create(self, topic, partitions=1, **settings):
+        """Settings are written with `_` for `.`."""
+        dotted = {key.replace("_", "."): str(value) for key, value in settings.items()}
+        topics.ensure(self.cluster, topic, partitions, dotted)
+
+    def launch(self, *flags, env=None):
+        """Start a worker on `inputs`, without waiting for it."""
+        inputs = ["--topics", ",".join(self.inputs)] if self.inputs else []
+        self.workers.append(Worker([*self.flags, *self._timeouts, *inputs, *flags], env))
+        return self.workers[-1]
+
+    def start(self, *flags, env=None):
+        return self.launch(*flags, env=env).ready()
+
+    def command(self, name, *arguments, **options):
+        """Run another command against this site, to its end."""
+        line = [*FORESHOCK, name, *self.flags, *map(str, arguments)]
+        return subprocess.run(line, capture_output=True, text=True, timeout=180, **options)
+
+    def send(self, events, topic=None, **record):
+        """Write (key, type, time_ms) triples in the plain shape, spread over the partitions."""
+        self.send_raw((plain(*event) for event in events), topic, **record)
+
+    def send_raw(self, values, topic=None, **record):
+        for value in values:
+            self._writer.send(topic or self.topic, value=value, **record)
+        self._writer.drain()
+
+    def records(self, topic):
+        """Every committed record of a topic."""
+        starts = dict.fromkeys(range(self.cluster.partitions(topic)), OFFSET_BEGINNING)
+        with Reader(self.connection, topic, starts) as reader:
+            return list(reader.to_end())
+
+    def changes(self):
+        """Every finding on the topic, in order for each id."""
+        findings = map(published.finding_of, self.records(self.names.findings))
+        return [finding for finding in findings if finding]
+
+    def live(self):
+        with published.findings_reader(self.cluster) as reader:
+            return list(published.read_live(reader).values())
+
+    def settle(self, timeout_s=120):
+        """Wait until the workers have mined all that was sent, and committed what came of it."""
+
+        def logs():
+            return "the workers to settle:\n" + "\n--\n".join(each.log for each in self.workers)
+
+        wait_for(self.settled, logs, timeout_s, every_s=0.1)
+
+    def settled(self):
+        running = [worker for worker in self.workers if worker.running]
+        assert running, "\n--\n".join(worker.log for worker in self.workers)
+        try:
+            consumed = self._consumed("intake", self.inputs)
+            consumed = consumed and self._consumed("mining", [self.names.routed])
+        except KafkaException:
+            return False
+        pages = [worker.samples() for worker in running] if consumed else []
+        return (
+            all(total(page, "ready") and not total(page, "waiting") for page in pages)
+            and sum(total(page, "partitions", phase="mining") for page in pages)
+            == self.cluster.partitions(self.names.routed)
+            > 0
+        )
+
+    def _consumed(self, role, names):
+        places = self.cluster.every_partition(names)
+        return self.cluster.has_read(role, self.cluster.ends(places))

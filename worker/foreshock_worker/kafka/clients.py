@@ -1,0 +1,92 @@
+"""Builds every Kafka client, so that the same TLS and SASL settings reach them all."""
+
+import logging
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from confluent_kafka import Consumer, KafkaError, KafkaException, Producer
+from confluent_kafka.admin import AdminClient
+
+from foreshock_worker.errors import UsageError
+from foreshock_worker.kafka.settings import Connection
+
+T = TypeVar("T")
+Overrides = Mapping[str, Any] | None
+
+LARGEST_MESSAGE_BYTES = 16 * 2**20
+
+# The user's `kafka` setting overrides these, and a caller's own properties override both.
+SHARED = {
+    "client.id": "foreshock",
+    "reconnect.backoff.max.ms": 2000,
+    "socket.keepalive.enable": True,
+    "socket.nagle.disable": True,
+    "enable.metrics.push": False,
+}
+PRODUCING = {
+    "enable.idempotence": True,
+    "compression.type": "lz4",
+    "message.max.bytes": LARGEST_MESSAGE_BYTES,
+    "retry.backoff.ms": 10,
+}
+CONSUMING = {
+    "enable.auto.commit": False,
+    "isolation.level": "read_committed",
+    "auto.offset.reset": "earliest",
+    "partition.assignment.strategy": "cooperative-sticky",
+    "session.timeout.ms": 20_000,
+    "heartbeat.interval.ms": 1000,
+    "fetch.wait.max.ms": 100,
+    "fetch.queue.backoff.ms": 10,
+    # A topic that is made later is found this soon.
+    "topic.metadata.refresh.interval.ms": 10_000,
+}
+
+log = logging.getLogger("librdkafka")
+log.addHandler(logging.NullHandler())
+
+
+def producer(connection: Connection, own: Overrides = None) -> Producer:
+    """A producer whose writes every in-sync replica acknowledges."""
+    return _build(Producer, connection, PRODUCING, own)
+
+
+def consumer(connection: Connection, role: str = "reader", own: Overrides = None) -> Consumer:
+    """A consumer of committed records in the group `NAME.role`. It commits only when told to."""
+    group = {"group.id": group_of(connection, role)}
+    return _build(Consumer, connection, CONSUMING | group, own)
+
+
+def admin(connection: Connection, own: Overrides = None) -> AdminClient:
+    return _build(AdminClient, connection, {"allow.auto.create.topics": False}, own)
+
+
+def group_of(connection: Connection, role: str) -> str:
+    return f"{connection.name}.{role}"
+
+
+class ClientLog:
+    """Takes librdkafka's log lines, which arrive while their client is polled."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def log(self, level: int, _format: str, facility: str, _client: str, line: str) -> None:
+        # One set of properties serves producers and consumers, and each warns of the other's.
+        if facility != "CONFWARN":
+            told = self._connection.redact(line.partition("]: ")[2] or line)
+            log.log(min(level, logging.WARNING), f"{facility}: %s", told)
+
+
+def _build(
+    kind: Callable[[dict[str, Any]], T],
+    connection: Connection,
+    defaults: Mapping[str, Any],
+    own: Overrides,
+) -> T:
+    properties = {**SHARED, **defaults, "logger": ClientLog(connection), **connection.properties}
+    try:
+        return kind(properties | dict(own or {}))
+    except KafkaException as exception:
+        error: KafkaError = exception.args[0]
+        raise UsageError(f"kafka: {connection.redact(error.str())}") from None

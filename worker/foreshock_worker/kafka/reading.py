@@ -1,0 +1,65 @@
+"""Reads chosen partitions of a topic, outside any group. No offset is committed."""
+
+from collections.abc import Callable, Iterator, Mapping
+from types import TracebackType
+from typing import Self
+
+from confluent_kafka import Consumer, KafkaError, KafkaException, Message, TopicPartition
+
+from foreshock_worker.kafka import clients
+from foreshock_worker.kafka.settings import Connection
+
+BATCH = 10_000
+WAIT_S = 0.25
+PATIENCE_S = 30.0
+
+
+def take(consumer: Consumer, most: int, wait_s: float) -> list[Message]:
+    """What has arrived, as soon as anything has. `consume` alone would wait for all `most`."""
+    first = consumer.poll(wait_s)
+    return [] if first is None else [first, *consumer.consume(most - 1, 0)]
+
+
+class Reader:
+    """Committed records, from an offset in each partition on."""
+
+    def __init__(self, connection: Connection, topic: str, starts: Mapping[int, int]) -> None:
+        own = {"enable.partition.eof": True, "auto.offset.reset": "earliest"}
+        self._consumer = clients.consumer(connection, own=own)
+        self._consumer.assign([TopicPartition(topic, *start) for start in starts.items()])
+        self._unfinished = set(starts)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._consumer.close()
+
+    @property
+    def at_end(self) -> bool:
+        """Whether the end of every partition has been reached once."""
+        return not self._unfinished
+
+    def poll(self, wait_s: float = WAIT_S) -> list[Message]:
+        records = []
+        for message in take(self._consumer, BATCH, wait_s):
+            if (error := message.error()) is None:
+                records.append(message)
+            elif error.code() == KafkaError._PARTITION_EOF:
+                self._unfinished.discard(message.partition() or 0)
+            else:
+                raise KafkaException(error)
+        return records
+
+    def to_end(self, check: Callable[[], None] = lambda: None) -> Iterator[Message]:
+        """Every record up to the end. `check` is called often, and may raise to stop early."""
+        waited_s = 0.0
+        while not self.at_end:
+            check()
+            records = self.poll()
+            waited_s = 0.0 if records else waited_s + WAIT_S
+            if waited_s > PATIENCE_S:
+                raise KafkaException(KafkaError(KafkaError._TIMED_OUT, "the broker went silent"))
+            yield from records
