@@ -35,7 +35,7 @@ def show(browser, tmp_path):
     page = browser.new_page(offline=True)
     file = tmp_path / "report.html"
     faults = []
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("console", lambda message: faults.append(message.text))
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     page.on("request", lambda sent: sent.url == file.as_uri() or faults.append(sent.url))

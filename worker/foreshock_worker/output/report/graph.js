@@ -2,7 +2,7 @@
 // side of several types is one box with a line for each.
 
 const MOST_LINKS = 40;
-const MOST_LABELLED_LINKS = 24;
+const MOST_LABELLED_LINKS = 16;
 const LONGEST_LABEL = 28;
 const LINE_HEIGHT = 18;
 const HEAD_LENGTH = 8;
@@ -47,7 +47,8 @@ function linksOf(rules) {
 
 function drawGroup(links, everyLink, chosenType, choose) {
   for (const link of links) [link.from, link.to].forEach(measure);
-  const { nodes, width, height } = layOut(links);
+  const isCrowded = links.length > MOST_LABELLED_LINKS;
+  const { nodes, width, height } = layOut(links, isCrowded ? document.body.clientWidth - 60 : 0);
   const mostSupport = Math.max(...everyLink.map((link) => link.support));
   for (const link of links) link.element = drawLink(link, mostSupport);
   for (const node of nodes) node.element = drawNode(node, links, chosenType, choose);
@@ -57,7 +58,7 @@ function drawGroup(links, everyLink, chosenType, choose) {
     [...links].reverse().map((link) => link.element),
     nodes.map((node) => node.element),
   );
-  picture.classList.toggle("crowded", links.length > MOST_LABELLED_LINKS);
+  picture.classList.toggle("crowded", isCrowded);
   const touching = (node) => links.filter((link) => link.from === node || link.to === node);
   for (const node of nodes) highlightOnHover(picture, node, touching(node));
   for (const link of links) highlightOnHover(picture, link, [link]);
@@ -123,7 +124,11 @@ function route(link) {
     const [start, end] = [edge(last, 1), edge(stop, -1) - direction * HEAD_LENGTH];
     const middle = (start + end) / 2;
     line += ` H${start} C${middle},${y(last)} ${middle},${y(stop)} ${end},${y(stop)}`;
-    label ??= [middle, (y(last) + y(stop)) / 2 + (link.backwards ? 19 : 0)];
+    // A label keeps away from where links meet.
+    const isOnlyWayOut = !link.backwards && last.after.length === 1;
+    label ??= isOnlyWayOut
+      ? [middle - 8, y(last) + (y(stop) - y(last)) / 5 + (y(stop) < y(last) - 4 ? 19 : 0)]
+      : [middle, (y(last) + y(stop)) / 2 + (link.backwards ? 19 : 0)];
   });
   return { line: `${line} H${tip[0] - direction * HEAD_LENGTH}`, tip, direction, label };
 }

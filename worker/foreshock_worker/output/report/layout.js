@@ -17,7 +17,8 @@ function connectedGroups(links) {
 }
 
 // Links come strongest first, so it is the weakest of a cycle that is drawn backwards.
-function layOut(links) {
+// Given `room`, the columns spread out to fill that width.
+function layOut(links, room = 0) {
   const nodes = [...new Set(links.flatMap((link) => [link.from, link.to]))];
   for (const node of nodes) Object.assign(node, { before: [], after: [] });
   const forwards = links.filter((link) => link.from !== link.to);
@@ -29,7 +30,7 @@ function layOut(links) {
   const columns = intoColumns(nodes);
   for (const node of nodes) Object.assign(node, { before: [], after: [] });
   for (const link of forwards) addWaypoints(link, columns);
-  return { nodes, width: placeAcross(columns), height: placeDown(columns) };
+  return { nodes, width: placeAcross(columns, room), height: placeDown(columns) };
 }
 
 function connect(left, right) {
@@ -62,7 +63,7 @@ function addWaypoints(link, columns) {
   const [left, right] = link.path;
   link.path = [left];
   for (let column = left.column + 1; column < right.column; column++) {
-    const waypoint = { width: 0, height: -6, before: [], after: [] };
+    const waypoint = { width: 0, height: -3, before: [], after: [] };
     columns[column].push(waypoint);
     link.path.push(waypoint);
   }
@@ -70,14 +71,16 @@ function addWaypoints(link, columns) {
   link.path.slice(1).forEach((stop, index) => connect(link.path[index], stop));
 }
 
-function placeAcross(columns) {
+function placeAcross(columns, room) {
+  const spans = columns.map((column) => Math.max(0, ...column.map((node) => node.width)));
+  const free = spans.reduce((rest, span) => rest - span, room - 2 * MARGIN);
+  const gap = Math.max(COLUMN_GAP, free / columns.length);
   let left = MARGIN;
-  for (const column of columns) {
-    const span = Math.max(0, ...column.map((node) => node.width));
-    for (const node of column) Object.assign(node, { x: left + span / 2, span });
-    left += span + COLUMN_GAP;
-  }
-  return left - COLUMN_GAP + MARGIN;
+  spans.forEach((span, index) => {
+    for (const node of columns[index]) Object.assign(node, { x: left + span / 2, span });
+    left += span + gap;
+  });
+  return left - gap + MARGIN;
 }
 
 function placeDown(columns) {
