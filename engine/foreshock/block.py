@@ -11,6 +11,9 @@ class Block:
     """Zeroed bytes, seen as 32-bit integers, 64-bit integers or doubles."""
 
     def __init__(self, nbytes: int = 8) -> None:
+        self.ints: memoryview[int]
+        self.longs: memoryview[int]
+        self.floats: memoryview[float]
         self.capacity = 0
         self.store = bytearray()
         self._grow(max(nbytes, 8))

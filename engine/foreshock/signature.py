@@ -11,3 +11,8 @@ class Rule(NamedTuple):
     order: str
     antecedent: Episode
     consequent: Episode
+
+
+# The same with the types' names, which outlast their numbers. Parallel names are sorted.
+Names = tuple[str, ...]
+NamedRule = tuple[str, Names, Names]

@@ -1,0 +1,196 @@
+"""Many keys and their trees: the engine as the library, `mine` and the worker drive it.
+
+Work has three steps, so that a caller can pace the dear ones: `add` only queues events, `count`
+updates the trees and gives the episodes that changed, and `review` does the same for rules. The
+forest has no clock: a caller who wants `announced_at`, or idle keys dropped, passes the time in.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+
+from foreshock.announcing.episodes import episode_changes, live_episodes, retire_episodes
+from foreshock.announcing.notices import Notice, Notices
+from foreshock.announcing.rules import live_rules, rule_changes
+from foreshock.findings import Finding
+from foreshock.rules.explain import explain
+from foreshock.rules.review import Review
+from foreshock.settings import Settings
+from foreshock.stats import Size, Stats, largest, stats, strongest
+from foreshock.subjects import stored
+from foreshock.subjects.key import Key
+from foreshock.subjects.pool import Pool
+from foreshock.subjects.registry import Refusal, Registry
+from foreshock.subjects.subject import Subject
+
+
+class Forest:
+    def __init__(
+        self, settings: Settings, report_episodes: bool = True, max_keys: int | None = None
+    ) -> None:
+        self.settings = settings
+        self.report_episodes = report_episodes
+        self.registry = Registry(settings, max_keys)
+        self.to_review: deque[Subject] = deque()
+        self.noted = Notices(settings)
+
+    @property
+    def uncounted(self) -> int:
+        """How many keys and pools wait for `count`."""
+        return len(self.registry.uncounted)
+
+    @property
+    def unreviewed(self) -> int:
+        """How many keys and pools wait for `review`."""
+        return len(self.to_review)
+
+    def add(
+        self,
+        keys: Sequence[str],
+        types: Sequence[str],
+        times_ms: Sequence[int],
+        pools: Sequence[str | None] | None = None,
+        now_ms: int = 0,
+    ) -> list[Refusal]:
+        """Queue events. Refusals are too_old, too_many_types, too_many_keys or no_pool."""
+        return self.registry.add(keys, types, times_ms, pools, now_ms)
+
+    def count(self, now_ms: int | None = None, most: int | None = None) -> list[Finding]:
+        """Update the trees of up to `most` keys and pools, longest waiting first."""
+        changes: list[Finding] = []
+        queue, done = self.registry.uncounted, 0
+        while queue and (most is None or done < most):
+            subject = queue.popleft()
+            done += 1
+            if subject.uncounted:
+                subject.uncounted = False
+                self._count(subject)
+                self._announce_episodes(subject, now_ms, changes)
+                self._queue_review(subject)
+        return changes
+
+    def review(
+        self,
+        now_ms: int | None = None,
+        most: int | None = None,
+        is_due: Callable[[Subject], bool] | None = None,
+    ) -> list[Finding]:
+        """Judge the rules of up to `most` keys and pools. Those that are not due keep waiting."""
+        changes: list[Finding] = []
+        for _ in range(len(self.to_review) if most is None else min(most, len(self.to_review))):
+            subject = self.to_review.popleft()
+            if subject.unreviewed and is_due is not None and not is_due(subject):
+                self.to_review.append(subject)
+            elif subject.unreviewed:
+                self._review(subject, now_ms, changes)
+        return changes
+
+    def drop_idle(self, now_ms: int) -> list[Finding]:
+        """Drop the keys to which nothing has come for a horizon. Call it only when caught up."""
+        changes: list[Finding] = []
+        if self.settings.horizon_ms is not None:
+            limit = now_ms - self.settings.horizon_ms
+            for key in [key for key in self.registry.keys.values() if key.arrived_ms <= limit]:
+                key.uncounted = False
+                key.expire()
+                self._count(key)
+                self._announce_episodes(key, now_ms, changes)
+                self._review(key, now_ms, changes)
+        return changes
+
+    def findings(self, progress: Callable[[int, int], None] | None = None) -> list[Finding]:
+        """All that is live, or would be if asked for changes now. It announces nothing.
+
+        `progress` is told the steps done, and the steps in all.
+        """
+        subjects = self._count_all(progress)
+        rules, episodes = [], []
+        for done, subject in enumerate(subjects, len(subjects) + 1):
+            review = Review(subject, self.settings)
+            rules += live_rules(review)
+            self.noted.check_rules(subject, review.capped)
+            if self.report_episodes:
+                episodes += live_episodes(subject)
+            if progress:
+                progress(done, 2 * len(subjects))
+        return rules + episodes
+
+    def explain(self, cause: str, effect: str) -> list[str]:
+        return explain(self._count_all(None), self.settings, cause, effect)
+
+    def notices(self) -> list[Notice]:
+        """The limits reached since the last call."""
+        return self.noted.take()
+
+    def stats(self) -> Stats:
+        return stats(self.registry.subjects())
+
+    def largest(self, most: int) -> list[Size]:
+        return largest(self.registry.subjects(), most)
+
+    def strongest(self, most: int) -> list[Finding]:
+        return strongest(self.registry.subjects(), most)
+
+    def dump(self) -> Iterator[stored.Record]:
+        """A record for each key and pool. The forest must not change until the last is taken."""
+        return (stored.dump(self.registry, subject) for subject in self.registry.subjects())
+
+    def load(self, record: stored.Record, recheck: bool = False) -> None:
+        """Take back records in the order of `dump`. `recheck` if the settings have changed."""
+        stored.load(self.registry, record, recheck)
+
+    def recall(self, finding: Finding) -> None:
+        """Learn of a finding that was published after the loaded records were dumped."""
+        stored.recall(self.registry, finding)
+
+    def _count_all(self, progress: Callable[[int, int], None] | None) -> list[Subject]:
+        """Count without announcing. Gives pools first, and then keys, each by name."""
+        subjects = sorted(
+            self.registry.subjects(), key=lambda s: (s.key is not None, s.pool or "", s.key or "")
+        )
+        for done, subject in enumerate(reversed(subjects), 1):
+            if subject.uncounted or not subject.trees:
+                self._count(subject)
+            if progress:
+                progress(done, 2 * len(subjects))
+        return subjects
+
+    def _count(self, subject: Subject) -> None:
+        if isinstance(subject, Key):
+            self._count_key(subject, self.registry.pool_of(subject))
+        else:
+            subject.update()
+        if subject.limits or subject.is_past_budget():
+            self.noted.check_trees(subject)
+
+    def _count_key(self, key: Key, pool: Pool | None) -> None:
+        if pool is None:
+            key.update()
+        else:
+            pool.update_key(key)
+            self.registry.enqueue(pool)
+        if key.overfull:
+            key.overfull = False
+            self.noted.history_cut(key)
+
+    def _announce_episodes(self, subject: Subject, now_ms: int | None, out: list[Finding]) -> None:
+        for order in list(subject.episodes):
+            if not self.report_episodes or order not in self.registry.work.orders:
+                retire_episodes(subject, order, "settings", out)
+        if self.report_episodes:
+            episode_changes(subject, now_ms, out)
+
+    def _queue_review(self, subject: Subject) -> None:
+        if not subject.unreviewed:
+            subject.unreviewed = True
+            self.to_review.append(subject)
+
+    def _review(self, subject: Subject, now_ms: int | None, out: list[Finding]) -> None:
+        subject.unreviewed, subject.drift = False, 0.0
+        # A pool's keys may have been counted since the pool was.
+        subject.grow()
+        review = Review(subject, self.settings)
+        rule_changes(review, now_ms, out)
+        if review.capped or subject.limits:
+            self.noted.check_rules(subject, review.capped)
+        if subject.is_empty() and not subject.uncounted:
+            self.registry.remove(subject)

@@ -1,0 +1,128 @@
+"""The library's interface."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import TypedDict, Unpack
+
+from foreshock.announcing.notices import Notice
+from foreshock.findings import Finding
+from foreshock.forest import Forest
+from foreshock.settings import Settings
+from foreshock.subjects.registry import Refusal
+from foreshock.subjects.subject import Subject
+from foreshock.timestamps import Time, to_millis
+from foreshock.values import read_settings
+
+Name = str | int
+Duration = str | float | timedelta
+Event = tuple[Name, Name, Time] | tuple[Name, Name, Time, Name | None]
+
+# Judging significance reads a whole history. On a long one, `add` must move the counts this far.
+LONG_HISTORY = 10_000
+DRIFT = 1 / 8
+
+
+class Options(TypedDict, total=False):
+    """The types of the mining settings. `Settings` declares their defaults and meanings."""
+
+    episodes: str
+    span: Duration | None
+    min_support: int
+    min_confidence: float | None
+    max_length: int | str | None
+    rules: str
+    resolution: Duration
+    debounce: Duration
+    horizon: Duration | None
+    max_history: int | str | None
+    max_episodes: int | str | None
+    max_rules: int | str | None
+    pool: str | None
+    ignore: str | list[str] | tuple[str, ...]
+    consequent: str | list[str] | tuple[str, ...]
+
+
+class Miner:
+    """Learns episodes and rules from events, in whatever order they are added.
+
+    >>> miner = Miner(span="1m", min_support=2, episodes="serial", rules="all")
+    >>> for hour in range(3):
+    ...     _ = miner.add("sw1", "link_down", 3600 * hour)
+    ...     _ = miner.add("sw1", "bgp_down", 3600 * hour + 30)
+    >>> miner.findings()[0]["text"]
+    'On sw1, link_down is followed by bgp_down 3 times in 3, typically 30 s later.'
+
+    The settings are those of the command line. A duration is text such as `"5m"`, a number of
+    seconds or a timedelta; None lifts a limit. A wrong one raises `SettingError`, a ValueError.
+    Use a miner from one thread at a time.
+    """
+
+    def __init__(self, **settings: Unpack[Options]) -> None:
+        self.settings = read_settings(Settings, settings)
+        self._forest = Forest(self.settings)
+        self._settle = False
+
+    def add(self, key: Name, type: Name, time: Time, pool: Name | None = None) -> bool:
+        """Add one event. False if it was refused: see `add_many`.
+
+        `time` is a datetime or ISO text, in UTC unless it says otherwise, or an epoch in seconds,
+        milliseconds, microseconds or nanoseconds, told apart by size.
+        """
+        return not self._add([(key, type, time, pool)])
+
+    def add_many(self, events: Iterable[Event]) -> list[Refusal]:
+        """Add `(key, type, time)` or `(key, type, time, pool)` tuples.
+
+        Returns the index of each refused event, with the reason: `too_old` for the horizon,
+        `too_many_types` for its key, or `no_pool`. If an event is malformed, none is added.
+        """
+        self._settle = True
+        return self._add(events)
+
+    def changes(self, settle: bool = False) -> list[Finding]:
+        """What has become `new`, `updated` or `retired` since the last call.
+
+        One thing can lag, unless `settle` is set: after single `add`s to a history of over 10,000
+        events, significant rules are judged again only once its counts have moved by an eighth.
+        """
+        exact = settle or self._settle or self.settings.rules != "significant"
+        self._settle = False
+        changes = self._forest.count()
+        return self._forest.review(is_due=None if exact else _is_due) + changes
+
+    def findings(self) -> list[Finding]:
+        """The live rules and then the live episodes, with their current figures."""
+        self._settle = True
+        return self._forest.findings()
+
+    def explain(self, antecedent: Name, consequent: Name) -> list[str]:
+        """Lines that say why there is, or is not, a rule from one type to another."""
+        return self._forest.explain(_text(antecedent), _text(consequent))
+
+    def notices(self) -> list[Notice]:
+        """The limits, such as `max_episodes`, that keys have reached since the last call."""
+        return self._forest.notices()
+
+    def _add(self, events: Iterable[Event]) -> list[Refusal]:
+        keys, types, times, pools = [], [], [], []
+        for key, kind, time, *pool in events:
+            keys.append(_text(key))
+            types.append(_text(kind))
+            times.append(to_millis(time))
+            pools.append(_text(pool[0]) if pool and pool[0] is not None else None)
+        if "" in types:
+            raise ValueError("an event's type cannot be empty")
+        return self._forest.add(keys, types, times, pools)
+
+
+def _is_due(subject: Subject) -> bool:
+    return subject.size() <= LONG_HISTORY or subject.drift >= DRIFT
+
+
+def _text(name: Name) -> str:
+    if isinstance(name, str):
+        # Lone surrogates would fail much later, when a finding is written.
+        return str(name) if name.isascii() else name.encode().decode()
+    if not hasattr(name, "__index__"):
+        raise TypeError(f"a key, type or pool must be text or a whole number, not {name!r}")
+    return str(name)

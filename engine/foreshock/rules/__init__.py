@@ -1,0 +1,1 @@
+"""Rules between episodes, and the evidence for them."""

@@ -1,0 +1,53 @@
+cimport cython
+
+from foreshock.block cimport Block
+from foreshock.history cimport History
+
+
+@cython.final
+@cython.no_gc
+cdef class Spans:
+    cdef Block rows
+    cdef readonly Py_ssize_t size
+
+    @cython.locals(row=Py_ssize_t)
+    cpdef int add(self, long long key, long long start, long long end) except -1
+
+    @cython.locals(i=Py_ssize_t)
+    cpdef list lengths(self)
+
+    @cython.locals(i=Py_ssize_t)
+    cpdef list ends(self)
+
+    @cython.locals(i=Py_ssize_t, found=Py_ssize_t)
+    cpdef Py_ssize_t keys(self) noexcept
+
+    cdef inline long long _key(self, Py_ssize_t i) noexcept
+    cdef inline long long _start(self, Py_ssize_t i) noexcept
+    cdef inline long long _end(self, Py_ssize_t i) noexcept
+    cdef inline Py_ssize_t _skip(self, Py_ssize_t i, long long key, long long time) noexcept
+
+
+@cython.locals(found=dict, key=Py_ssize_t, history=History, i=Py_ssize_t, spans=Spans)
+cpdef dict timelines(histories)
+
+@cython.locals(
+    found=Spans, ends=Spans, line=Spans, backward=Block, forward=Block,
+    last=Py_ssize_t, i=Py_ssize_t, place=Py_ssize_t, after=Py_ssize_t, key=cython.longlong,
+    start=cython.longlong, previous_key=cython.longlong, previous_start=cython.longlong,
+)
+cpdef Spans minimal(list lines, Py_ssize_t split, long long span_ms)
+
+@cython.locals(
+    matches=Py_ssize_t, cursor=Py_ssize_t, i=Py_ssize_t,
+    key=cython.longlong, start=cython.longlong, end=cython.longlong,
+)
+cpdef Py_ssize_t match(
+    Spans causes, Spans effects, long long span_ms, Py_ssize_t needed, Spans found
+) except -1
+
+@cython.locals(
+    expected=double, i=Py_ssize_t, j=Py_ssize_t, first_cause=Py_ssize_t, first_effect=Py_ssize_t,
+    key=cython.longlong,
+)
+cpdef double by_chance(Spans causes, Spans effects, double share) except? -1

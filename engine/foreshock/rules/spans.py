@@ -1,0 +1,134 @@
+"""Lists of occurrences, for what counts alone cannot tell: matches, lead times and recent times.
+
+A span is a key's number, a start and an end. A list runs by key and then by time, so a pool is
+handled in one pass, like a single key.
+"""
+
+from collections.abc import Sequence
+from math import expm1
+
+from foreshock.block import Block
+from foreshock.history import History
+
+
+class Spans:
+    def __init__(self) -> None:
+        self.rows = Block(96)
+        self.size = 0
+
+    def add(self, key: int, start: int, end: int) -> None:
+        row = 3 * self.size
+        self.rows.reserve((row + 3) * 8)
+        self.rows.longs[row] = key
+        self.rows.longs[row + 1] = start
+        self.rows.longs[row + 2] = end
+        self.size += 1
+
+    def lengths(self) -> list[int]:
+        return [self._end(i) - self._start(i) for i in range(self.size)]
+
+    def ends(self) -> list[int]:
+        return [self._end(i) for i in range(self.size)]
+
+    def keys(self) -> int:
+        found = 0
+        for i in range(self.size):
+            found += i == 0 or self._key(i) != self._key(i - 1)
+        return found
+
+    def _key(self, i: int) -> int:
+        return self.rows.longs[3 * i]
+
+    def _start(self, i: int) -> int:
+        return self.rows.longs[3 * i + 1]
+
+    def _end(self, i: int) -> int:
+        return self.rows.longs[3 * i + 2]
+
+    def _skip(self, i: int, key: int, time: int) -> int:
+        """The first span from `i` on that starts on `key` at or after `time`, or on a later key."""
+        while i < self.size and (
+            self._key(i) < key or (self._key(i) == key and self._start(i) < time)
+        ):
+            i += 1
+        return i
+
+
+def timelines(histories: Sequence[History]) -> dict[int, Spans]:
+    """Each type's events."""
+    found: dict[int, Spans] = {}
+    for key in range(len(histories)):
+        history = histories[key]
+        for i in range(history.size):
+            spans = found.get(history.types.ints[i])
+            if spans is None:
+                spans = found[history.types.ints[i]] = Spans()
+            spans.add(key, history.times.longs[i], history.times.longs[i])
+    return found
+
+
+def minimal(lines: list[Spans], split: int, span_ms: int) -> Spans:
+    """A serial episode's minimal occurrences, given the timeline of each of its types.
+
+    Each span starts at the earliest time by which the first `split` events have happened.
+    """
+    found, last = Spans(), len(lines) - 1
+    backward, forward = Block(8 * last), Block(8 * last)
+    ends, previous_key, previous_start = lines[last], -1, 0
+    for i in range(ends.size):
+        key, start, place = ends._key(i), ends._end(i), last - 1
+        while place >= 0:
+            line = lines[place]
+            after = backward.longs[place] = line._skip(backward.longs[place], key, start)
+            if after == 0 or line._key(after - 1) != key:
+                break
+            start = line._start(after - 1)
+            place -= 1
+        if place >= 0 or (key == previous_key and start == previous_start):
+            continue
+        previous_key, previous_start = key, start
+        if ends._end(i) - start <= span_ms:
+            for place in range(1, split):
+                line = lines[place]
+                forward.longs[place] = line._skip(forward.longs[place], key, start + 1)
+                start = line._start(forward.longs[place])
+            found.add(key, start, ends._end(i))
+    return found
+
+
+def match(causes: Spans, effects: Spans, span_ms: int, needed: int, found: Spans | None) -> int:
+    """Count a parallel rule's matches, and add to `found` the time from end to end of each.
+
+    It gives up, with 0, as soon as there cannot be `needed` matches.
+    """
+    matches = cursor = 0
+    for i in range(causes.size):
+        if matches + min(causes.size - i, effects.size - cursor) < needed:
+            return 0
+        key, start, end = causes._key(i), causes._start(i), causes._end(i)
+        cursor = effects._skip(cursor, key, start + 1)
+        while cursor < effects.size and effects._key(cursor) == key and effects._end(cursor) <= end:
+            cursor += 1
+        if cursor == effects.size:
+            break
+        if effects._key(cursor) == key and effects._end(cursor) - start <= span_ms:
+            if found is not None:
+                found.add(key, end, effects._end(cursor))
+            matches += 1
+            cursor += 1
+    return matches
+
+
+def by_chance(causes: Spans, effects: Spans, share: float) -> float:
+    """How many causes an effect would follow, were each key's effects strewn at random.
+
+    `share` is the part of the whole range of time that a span covers.
+    """
+    expected, i, j = 0.0, 0, 0
+    while i < causes.size:
+        key = causes._key(i)
+        first_cause, first_effect = i, effects._skip(j, key, -(1 << 60))
+        i = causes._skip(i, key + 1, -(1 << 60))
+        j = effects._skip(first_effect, key + 1, -(1 << 60))
+        expected -= (i - first_cause) * expm1(-(j - first_effect) * share)
+    return expected

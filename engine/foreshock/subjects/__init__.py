@@ -1,0 +1,1 @@
+"""What findings are about: keys, and pools of keys."""

@@ -1,0 +1,1 @@
+"""Episode trees: counts that follow a history as it changes."""

@@ -1,0 +1,235 @@
+"""Counts distinct occurrences of parallel episodes (EMDO), in one scan for all of them.
+
+At each event set, only an episode with a type in that set and the rest in the window can occur.
+It does if each type has a waiting event: one after the last that it gave, at a time that the
+episode has not used. A node's types fall by id on the way down, so each episode has one node.
+
+The scan has state (see `window`), which a gap longer than the span wipes. So it can start at a
+gap or at a bookmark, and an edit upsets it no further than the next gap. Bookmarks thin out with
+age: going back costs about as much as the event is late, even where there is no gap.
+"""
+
+from foreshock.block import Block
+from foreshock.history import History
+from foreshock.rules.spans import Spans
+from foreshock.settings import PARALLEL
+from foreshock.signature import Episode
+from foreshock.trees.keyed import FOREVER, KeyTree
+from foreshock.trees.nodes import Nodes
+from foreshock.trees.window import Bookmark
+from foreshock.trees.workspace import Workspace
+
+# Scanning this many events again is cheaper than a bookmark.
+SHORT_RUN = 4
+
+
+class ParallelTree(KeyTree):
+    def __init__(self, work: Workspace, history: History, pool: Nodes | None) -> None:
+        KeyTree.__init__(self, PARALLEL, work, history, pool)
+        self.window = work.window
+        self.links = Block()
+        self.bookmarks: list[Bookmark] = []
+        self.listed: dict[int, Spans] | None = None
+        self.weight = self.set_start = self.listed_key = 0
+        self.opening_types = False
+
+    def list_occurrences(self, wanted: dict[Episode, Spans], key: int) -> None:
+        """Add to the spans of episodes of two or more types. Only for a new, spare tree."""
+        self.listed, self.listed_key = {}, key
+        for episode, spans in wanted.items():
+            node = 0
+            for kind in reversed(episode):
+                self.nodes.open(self.nodes.child(0, kind))
+                if node:
+                    self.nodes.open(node)
+                node = self.nodes.child(node, kind)
+            self.listed[node] = spans
+        self.walk(0, self.history.size, 1)
+
+    def reach(self, last: int) -> int:
+        i = self.history.index(last + self.work.span_ms + 1)
+        while i < self.history.size and not self._follows_gap(i):
+            i += 1
+        return self.history.times.longs[i] if i < self.history.size else int(FOREVER)
+
+    def unsettle(self, start: int) -> None:
+        while self.bookmarks and self._last_bookmark().index > start:
+            self.bookmarks.pop()
+
+    def walk(self, start: int, stop: int, weight: int) -> None:
+        times, window, opening = self.history.times.longs, self.window, self.nodes.opening
+        marking = weight > 0 and stop == self.history.size and not opening
+        i = run_start = self._resume(start)
+        due, check, passed = i, 4096, 0
+        while i < stop:
+            end = i + 1
+            while end < stop and times[end] == times[i]:
+                end += 1
+            if opening:
+                passed = self._extend_bookmark(passed, i)
+            if self._follows_gap(i):
+                window.reset(self.links, self.work.kinds, i)
+                run_start = i
+                if marking and self.bookmarks:
+                    self.bookmarks.clear()
+            elif marking and (end == stop or i >= due + 8 * SHORT_RUN):
+                due = i + 3 * (stop - i) // 4
+                if i - run_start >= SHORT_RUN:
+                    self._add_bookmark(i)
+            if opening and i >= check:
+                check *= 2
+                if self.gives_up():
+                    return
+            self.weight = weight if i >= start else 0
+            self._take_set(i, end)
+            i = end
+
+    def _follows_gap(self, i: int) -> bool:
+        times = self.history.times.longs
+        return i == 0 or times[i] - times[i - 1] > self.work.span_ms
+
+    def _resume(self, start: int) -> int:
+        """Set the window to the last gap or bookmark up to `start`, and say where that is."""
+        window = self.window
+        mark = self._last_bookmark() if self.bookmarks else None
+        while not self._follows_gap(start) and (mark is None or start != mark.index):
+            start -= 1
+        self.links.reserve(self.history.size * 4)
+        window.reset(self.links, self.work.kinds, start)
+        if mark is not None and start == mark.index:
+            window.resume(mark)
+            for place in range(window.present_size):
+                self._activate(window.present.ints[place])
+        return start
+
+    def _last_bookmark(self) -> Bookmark:
+        return self.bookmarks[len(self.bookmarks) - 1]
+
+    def _add_bookmark(self, index: int) -> None:
+        newer = index
+        for place in range(len(self.bookmarks) - 1, 0, -1):
+            mark, older = self.bookmarks[place], self.bookmarks[place - 1]
+            if newer - older.index <= index - newer + 2 * SHORT_RUN:
+                del self.bookmarks[place]
+            else:
+                newer = mark.index
+        self.bookmarks.append(self.window.bookmark(index))
+
+    def _extend_bookmark(self, passed: int, index: int) -> int:
+        """New nodes need records in the old bookmarks. Returns how many have been passed."""
+        while passed < len(self.bookmarks):
+            mark = self.bookmarks[passed]
+            if mark.index > index:
+                break
+            if mark.index == index:
+                self.window.save_records(mark)
+            passed += 1
+        return passed
+
+    def _activate(self, kind: int) -> None:
+        single = self.nodes.child(0, kind)
+        if self.nodes.is_open(single):
+            self.window.activate(kind, single)
+
+    def _take_set(self, start: int, stop: int) -> None:
+        times, types, window = self.history.times.longs, self.history.types.ints, self.window
+        while times[window.oldest] < times[start] - self.work.span_ms:
+            window.expire(types[window.oldest])
+        window.fresh_size = 0
+        for i in range(stop - 1, start - 1, -1):
+            if not self.nodes.opening:
+                self.nodes.add(self.nodes.child(0, types[i]), self.weight)
+            if window.enter(i, types[i]):
+                self._activate(types[i])
+            if window.singles.ints[types[i]]:
+                window.fresh.ints[window.fresh_size] = types[i]
+                window.fresh_size += 1
+        if window.fresh_size > 0 and window.active_size > 1:
+            self.set_start = start
+            self._visit_singles()
+
+    def _visit_singles(self) -> None:
+        window = self.window
+        active, singles = window.active.ints, window.singles.ints
+        self.opening_types = False
+        if self.nodes.opening:
+            for place in range(window.active_size):
+                self.opening_types |= self.nodes.is_opening(singles[active[place]])
+        for place in range(window.active_size - 1):
+            kind = active[place]
+            if kind < window.fresh.ints[window.fresh_size - 1]:
+                break
+            if self._descends(singles[kind]):
+                self.work.path.ints[0] = kind
+                self._visit(singles[kind], 1, place + 1, window.tails.ints[kind] >= self.set_start)
+
+    def _descends(self, node: int) -> bool:
+        # A type that is opening joins every open node, not only those on its own path.
+        return self.nodes.is_open(node) if self.opening_types else self.nodes.is_followed(node)
+
+    def _visit(self, node: int, length: int, first: int, has_fresh: bool) -> None:
+        """Try each child of a node. Those with no fresh type matter only for their own children."""
+        kinds, stop = self.window.active.ints, self.window.active_size
+        path, tails = self.work.path.ints, self.window.tails.ints
+        lowest_fresh = self.window.fresh.ints[self.window.fresh_size - 1]
+        if not has_fresh and length >= self.nodes.deepest_open:
+            kinds, first, stop = self.window.fresh.ints, 0, self.window.fresh_size
+        while first < stop and kinds[first] >= path[length - 1]:
+            first += 1
+        counted = not self.nodes.opening or self.nodes.is_opening(node)
+        for place in range(first, stop):
+            kind = path[length] = kinds[place]
+            if not has_fresh and kind < lowest_fresh:
+                break
+            fresh = has_fresh or tails[kind] >= self.set_start
+            child = self.nodes.child(node, kind)
+            if fresh and (counted or self.nodes.is_opening(self.window.singles.ints[kind])):
+                self._try(child, length + 1)
+            if length < self.nodes.deepest_open and self._descends(child):
+                self._visit(child, length + 1, place + 1, fresh)
+
+    def _try(self, node: int, length: int) -> bool:
+        """Count an occurrence of the episode in `work.path` if each type has a waiting event."""
+        record = self.window.record(node, length)
+        given, links = self.window.records.ints, self.links.ints
+        path, heads, taken = self.work.path.ints, self.window.heads.ints, self.work.stack.ints
+        for place in range(length):
+            event = given[record + place]
+            if event < self.window.oldest:
+                event = heads[path[place]]
+            elif links[event]:
+                event = links[event]
+            else:
+                return False
+            while self._is_used(event, record, length):
+                given[record + place] = event
+                event = links[event]
+                if not event:
+                    return False
+            taken[place] = event
+        first = self.set_start
+        for place in range(length):
+            given[record + place] = taken[place]
+            first = min(first, taken[place])
+        self.nodes.add(node, self.weight)
+        if self.listed is not None and node in self.listed:
+            times = self.history.times.longs
+            self.listed[node].add(self.listed_key, times[first], times[self.set_start])
+        return True
+
+    def _is_used(self, event: int, record: int, length: int) -> bool:
+        """A time is used if one of the episode's types is in its set, and has given it or later."""
+        times, types = self.history.times.longs, self.history.types.ints
+        for place in range(length):
+            given = self.window.records.ints[record + place]
+            if given < 0 or times[given] < times[event]:
+                continue
+            if times[given] == times[event]:
+                return True
+            kind, i = self.work.path.ints[place], event
+            step = 1 if kind > types[event] else -1
+            while i >= 0 and times[i] == times[event]:
+                if types[i] == kind:
+                    return True
+                i += step
+        return False
