@@ -70,7 +70,9 @@ def test_the_graph_puts_causes_left_of_their_effects(show):
 
 def test_no_two_types_overlap_in_a_graph_with_cycles(show):
     random = Random(1)
-    page = show([rule([f"t{random.randrange(12)}"], [f"t{random.randrange(12)}"]) for _ in range(40)])
+    page = show(
+        [rule([f"t{random.randrange(12)}"], [f"t{random.randrange(12)}"]) for _ in range(40)]
+    )
     assert len(boxes(page)) == 12
     for a, b in combinations(boxes(page).values(), 2):
         assert any(
@@ -129,7 +131,9 @@ def test_a_row_opens_to_its_evidence(show):
     assert FLEET[1]["text"] in page.inner_text(".evidence")
 
 
-@pytest.mark.parametrize("name", ["<script>", "</script><img src=x onerror=alert(1)>", "=1+1", "__proto__"])
+@pytest.mark.parametrize(
+    "name", ["<script>", "</script><img src=x onerror=alert(1)>", "=1+1", "__proto__"]
+)
 def test_a_name_stays_text(show, name):
     page = show([rule([name], ["b"], name), episode([name], name)])
     page.locator(ROWS).click()

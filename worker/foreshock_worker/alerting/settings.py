@@ -38,6 +38,13 @@ def _labels(value: Any) -> tuple[tuple[str, str], ...]:
     return tuple(labels)
 
 
+def _address(value: Any) -> tuple[str, int]:
+    parts = urlsplit(f"//{value}")
+    if not parts.hostname or parts.port is None:
+        raise ValueError(f"expected HOST:PORT, not {value!r}")
+    return parts.hostname, parts.port
+
+
 @dataclass(frozen=True)
 class Alerting:
     """Which rules `foreshock alert` forwards, and how."""
@@ -66,6 +73,9 @@ class Alerting:
     )
     label: tuple[tuple[str, str], ...] = setting(
         (), _labels, "a label to add to every alert", repeat=True, metavar="NAME=VALUE"
+    )
+    alert_listen: tuple[str, int] | None = setting(
+        None, _address, "where to serve the forwarder's /metrics", metavar="HOST:PORT"
     )
 
     def wants(self, rule: Finding) -> bool:

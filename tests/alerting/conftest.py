@@ -1,0 +1,1 @@
+from tests.kafka.fixtures import site  # noqa: F401

@@ -1,0 +1,53 @@
+import pytest
+
+from foreshock_worker import cli
+from foreshock_worker.alerting.alertmanager import post
+from tests.alerting.receiver import receiving
+
+ALERT = {"labels": {"id": "1"}}
+
+
+@pytest.mark.parametrize("path", ["/am", "/am/", "/am/api/v2/alerts"])
+def test_alerts_go_to_the_v2_api_under_any_prefix(path):
+    with receiving() as server:
+        assert post([server.url + path], [ALERT] * 450)
+    assert server.alerts == [ALERT] * 450
+    assert {request.path for request in server.requests} == {"/am/api/v2/alerts"}
+
+
+@pytest.mark.parametrize("status", [301, 400, 401, 429, 503])
+def test_only_a_success_counts_as_delivered(status):
+    with receiving(status) as server:
+        assert not post([server.url], [ALERT])
+
+
+def test_every_member_of_a_cluster_is_told_and_one_suffices():
+    with receiving() as first, receiving(503) as broken, receiving() as last:
+        assert post([first.url, broken.url, last.url], [ALERT])
+    assert first.alerts == last.alerts == [ALERT]
+
+
+def test_a_password_is_sent_and_never_logged(caplog):
+    with receiving(401) as server:
+        post([server.url.replace("//", "//me:s3cr%40t@")], [ALERT])
+    assert server.requests[0].headers["Authorization"] == "Basic bWU6czNjckB0"
+    assert "status 401" in caplog.text
+    assert "s3cr" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ([], "say where alerts go"),
+        (["--alertmanager", "127.0.0.1:9093"], "expected a URL"),
+        (["--alertmanager", "http://me:s3cret@127.0.0.1:port"], "expected a URL"),
+        (["--alertmanager", "http://me:s3cret@127.0.0.1/a b"], "expected a URL"),
+        (["--label", "source=me"], "already has the label source"),
+        (["--label", "no name=x"], "expected NAME=VALUE"),
+    ],
+)
+def test_a_wrong_call_is_refused_with_its_cause(flags, cause, capsys):
+    assert cli.main(["alert", *flags]) == 2
+    said = capsys.readouterr().err
+    assert cause in said
+    assert "s3cret" not in said

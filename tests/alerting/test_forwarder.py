@@ -1,0 +1,78 @@
+"""`foreshock alert`, as a process, between a broker and a stand-in for Alertmanager."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.alerting.receiver import receiving
+from tests.kafka.waiting import wait_for
+from tests.output.commands import announced, publish, running
+from tests.output.samples import episode
+
+
+@pytest.fixture
+def alertmanager():
+    with receiving() as server:
+        yield server
+
+
+def forwarding(site, alertmanager, *flags):
+    return running(site, "alert", "--alertmanager", alertmanager.url, *flags)
+
+
+def told(alertmanager, key):
+    def about_key():
+        return [alert for alert in alertmanager.alerts if alert["labels"]["key"] == key]
+
+    return wait_for(about_key, f"an alert on {key}")
+
+
+def keys(alertmanager):
+    return [alert["labels"]["key"] for alert in alertmanager.alerts]
+
+
+def test_a_new_rule_fires_until_it_retires(site, alertmanager):
+    record = announced("new")
+    publish(site, episode(), announced("old", hours_ago=2), announced("weak", confidence=0.4))
+    with forwarding(site, alertmanager):
+        publish(site, record)
+        told(alertmanager, "new")
+        publish(site, record | {"change": "retired", "reason": "aged_out"})
+        wait_for(lambda: len(alertmanager.alerts) == 2, "the alert to be resolved")
+    assert keys(alertmanager) == ["new", "new"]
+    fired, resolved = (datetime.fromisoformat(alert["endsAt"]) for alert in alertmanager.alerts)
+    assert resolved < datetime.now(UTC) < fired
+
+
+def test_a_restart_sends_what_was_missed_and_nothing_again(site, alertmanager):
+    publish(site, announced("before", hours_ago=0.5))
+    with forwarding(site, alertmanager):
+        told(alertmanager, "before")
+    first_end = alertmanager.alerts.pop()["endsAt"]
+    # Announced for longer than the firing time that follows, as after a long outage.
+    publish(site, announced("missed", hours_ago=0.2, change="updated"))
+    with forwarding(site, alertmanager, "--firing-time", "1m"):
+        told(alertmanager, "missed")
+    assert [alert["endsAt"] for alert in told(alertmanager, "before")] == [first_end]
+
+
+def test_alerts_wait_for_alertmanager_and_those_retired_meanwhile_are_dropped(site, alertmanager):
+    alertmanager.status = 503
+    fleeting = announced("fleeting")
+    publish(site, fleeting, announced("lasting"))
+    with forwarding(site, alertmanager):
+        wait_for(lambda: alertmanager.requests, "a first attempt")
+        publish(site, fleeting | {"change": "retired"})
+        attempts = len(alertmanager.requests)
+        wait_for(lambda: len(alertmanager.requests) > attempts, "another attempt")
+        alertmanager.status = 200
+        told(alertmanager, "lasting")
+    assert keys(alertmanager) == ["lasting"]
+
+
+def test_forwarders_with_different_names_each_alert(site, alertmanager):
+    publish(site, announced("sw1"))
+    for name in ("Team/A", "Team"):
+        alertmanager.alerts.clear()
+        with forwarding(site, alertmanager, "--alert-name", name):
+            assert told(alertmanager, "sw1")[0]["labels"]["alertname"] == name

@@ -1,0 +1,1 @@
+from tests.kafka.fixtures import real_site  # noqa: F401
