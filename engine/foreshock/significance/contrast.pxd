@@ -1,0 +1,63 @@
+cimport cython
+
+from foreshock.block cimport Block
+from foreshock.significance.lags cimport AHEAD, MIRROR, REWOUND, Lags
+from foreshock.significance.timeline cimport Timeline, bin_of, bin_start, seek
+
+cdef int STRETCH, LONGEST_INCIDENT, HITS_PER_CUT, MOST_CUTS
+cdef double STRAYS, REVERSALS
+
+
+@cython.final
+@cython.no_gc
+cdef class Contrast:
+    cdef Timeline timeline
+    cdef Lags lags
+    cdef int width, first, stop
+    cdef Block totals, chances, filled, votes
+
+    @cython.locals(first=int, stop=int, shortest=cython.longlong, longest=cython.longlong, hits=int,
+                   chance=double, share=double, order=double, rewound=double, isolated=bint)
+    cpdef object link(self, int cause, int effect, bint latest)
+
+    @cython.locals(lags=Lags, totals=cython.p_int, i=int, filled=int, side=int)
+    cdef int _total_up(self) except -1
+
+    @cython.locals(best=double, i=int, j=int, first=int, stop=int, score=double)
+    cdef int _find_window(self, int filled) except -1
+
+    @cython.locals(hits=int, reverse=int, lead=double, score=double)
+    cdef double _score(self, int first, int stop, double best) except -1
+
+    @cython.locals(hits=int, chance=double, bins=int, met=int)
+    cdef bint _isolated(self, int first, int stop) noexcept
+
+    @cython.locals(hits=double, end=cython.longlong)
+    cdef double _steadiness(self, int first, int stop, double share) except -1
+
+    @cython.locals(lags=Lags, votes=cython.p_int, starts=cython.p_longlong, i=int,
+                   stretch_end=cython.longlong)
+    cdef int _vote(self, long long shortest, long long longest) except -1
+
+    @cython.locals(votes=cython.p_int, side=int)
+    cdef void _close_stretch(self) noexcept
+
+    @cython.locals(line=Timeline, lags=Lags, starts=cython.p_longlong, ends=cython.p_longlong,
+                   run=int, stop=int, found=int, counted_until=cython.longlong, i=int,
+                   time=cython.longlong, limit=cython.longlong)
+    cdef int _incidents(self, int cause, long long shortest, long long longest) except -1
+
+    @cython.locals(lags=Lags, found=list, i=cython.longlong, shares=int, cuts=set)
+    cdef tuple _cuts(self, long long shortest, long long longest, int hits)
+
+    cdef int _count(self, int side, int first, int stop) noexcept
+    cdef int _reverse(self, int first, int stop) noexcept
+    cdef double _chance(self, int first, int stop) noexcept
+
+
+cpdef double excess(double count, double chance) except? -1
+
+@cython.locals(half=double)
+cdef double _imbalance(int won, int lost) except? -1
+
+cdef bint _within(double count, double chance) noexcept

@@ -1,0 +1,166 @@
+"""Shares each run of an effect among the causes that came before it.
+
+The effect's rate at any moment is its key's base rate plus a term for each recent cause, which
+depends on the lag: a Hawkes process whose kernels are step functions. Expectation-maximisation fits
+the steps. A cause is worth what the fit loses without it. The far end of a chain is worth nothing,
+because the near end takes over its share; nor is a sibling with the same cause.
+"""
+
+import cython
+from cython.cimports.libc.math import log
+
+from foreshock.block import Block
+from foreshock.significance.link import Link
+from foreshock.significance.timeline import Timeline
+
+if not cython.compiled:  # else the .pxd brings them in
+    from foreshock.significance.timeline import seek
+
+FIRST_ROUNDS = 12
+REFIT_ROUNDS = 6
+# The most events of one cause that compete for one effect.
+NEAREST = 32
+BASE = 0  # the step that stands for the base rate
+
+
+class Credit:
+    """A *claim* is a step that covers an effect. Those of row r are in `[rows[r], rows[r + 1])`."""
+
+    def __init__(self, timeline: Timeline, links: list[Link]) -> None:
+        self.timeline = timeline
+        self.causes = len(links)
+        self.edges = Block(64)  # a cause's step s covers the lags [edges[s], edges[s + 1])
+        self.first_step = Block(4 * self.causes + 4)
+        self.sources = Block(16 * self.causes)  # by cause: first, cursor, stop, whether latest
+        self.steps = 1
+        for cause, link in enumerate(links):
+            self._add_steps(cause, link)
+        self.height = Block(8 * self.steps)
+        self.saved = Block(8 * self.steps)
+        self.share = Block(8 * self.steps)
+        self.exposure = Block(8 * self.steps)
+        effect = links[0].effect
+        self.size = self.unclaimed = 0
+        self.rows = Block(4 * timeline.runs(effect) + 4)
+        self.base_rate = Block(8 * timeline.runs(effect))
+        self.claims = Block(256)
+        self._list_claims(effect)
+        for cause in range(self.causes):
+            self._expose(cause, effect)
+        self.height.floats[BASE] = 0.5
+        self.exposure.floats[BASE] = timeline.runs(effect)
+        for step in range(1, self.steps):
+            self.height.floats[step] = 0.5 / timeline.reach
+        self.fit = self._refit(FIRST_ROUNDS)
+
+    def drop(self, cause: int, price: float) -> float:
+        """Returns what a cause is worth, and leaves it out from now on if that is below `price`."""
+        for step in range(self.steps):
+            self.saved.floats[step] = self.height.floats[step]
+            # A step that has lost its share must be able to win it back.
+            if self.height.floats[step] > 0:
+                self.height.floats[step] += 0.5 / max(self.exposure.floats[step], 1.0)
+        for step in range(self.first_step.ints[cause], self.first_step.ints[cause + 1]):
+            self.height.floats[step] = 0
+        fit = self._refit(REFIT_ROUNDS)
+        worth = self.fit - fit
+        if worth < price:
+            self.fit = fit
+        else:
+            for step in range(self.steps):
+                self.height.floats[step] = self.saved.floats[step]
+        return worth
+
+    def credited(self, cause: int) -> float:
+        """How many effects the fit puts down to a cause."""
+        total = 0.0
+        for step in range(self.first_step.ints[cause], self.first_step.ints[cause + 1]):
+            total += self.height.floats[step] * self.exposure.floats[step]
+        return total
+
+    def _add_steps(self, cause: int, link: Link) -> None:
+        line = self.timeline
+        last = link.cuts[len(link.cuts) - 1]
+        edges = sorted({1, *link.cuts, min(2 * last, line.reach + 1), min(8 * last, line.reach + 1)})
+        self.edges.reserve(8 * (self.steps + len(edges)))
+        self.first_step.ints[cause] = self.steps
+        for edge in edges:
+            self.edges.longs[self.steps] = edge
+            self.steps += 1
+        self.first_step.ints[cause + 1] = self.steps
+        stops = line.event_stop if link.latest else line.run_stop
+        kind = link.cause
+        self.sources.ints[4 * cause] = self.sources.ints[4 * cause + 1] = line.base.ints[kind]
+        self.sources.ints[4 * cause + 2] = stops.ints[kind]
+        self.sources.ints[4 * cause + 3] = link.latest
+
+    def _list_claims(self, effect: int) -> None:
+        line, claims = self.timeline, 0
+        for run in range(line.base.ints[effect], line.run_stop.ints[effect]):
+            if 4 * (claims + NEAREST * self.causes) > self.claims.capacity:
+                self.claims.reserve(4 * (claims + NEAREST * self.causes))
+            for cause in range(self.causes):
+                claims = self._claim(cause, line.run_start.longs[run], claims)
+            if claims == self.rows.ints[self.size]:
+                self.unclaimed += 1
+            else:
+                self.base_rate.floats[self.size] = line.run_rate.floats[run]
+                self.size += 1
+                self.rows.ints[self.size] = claims
+
+    def _claim(self, cause: int, time: int, claims: int) -> int:
+        """List a cause's claims on the effect at `time`. Returns the new number of claims."""
+        sources, latest = self.sources.ints, self.sources.ints[4 * cause + 3]
+        times = self.timeline.event_time if latest else self.timeline.run_start
+        after = seek(times, sources[4 * cause + 1], sources[4 * cause + 2], time)
+        sources[4 * cause + 1] = after
+        step, last = self.first_step.ints[cause], self.first_step.ints[cause + 1] - 1
+        oldest = max(sources[4 * cause], after - (1 if latest else NEAREST))
+        for place in range(after - 1, oldest - 1, -1):
+            lag = time - times.longs[place]
+            if lag >= self.edges.longs[last]:
+                break
+            while lag >= self.edges.longs[step + 1]:
+                step += 1
+            self.claims.ints[claims] = step
+            claims += 1
+        return claims
+
+    def _expose(self, cause: int, effect: int) -> None:
+        """Add up how many ticks each of a cause's steps covers."""
+        latest, stop = self.sources.ints[4 * cause + 3], self.sources.ints[4 * cause + 2]
+        times = self.timeline.event_time if latest else self.timeline.run_start
+        edges, ahead = self.edges.longs, 1 if latest else NEAREST
+        last = self.first_step.ints[cause + 1] - 1
+        for place in range(self.sources.ints[4 * cause], stop):
+            end = edges[last]
+            if place + ahead < stop:
+                end = min(end, times.longs[place + ahead] - times.longs[place] + 1)
+            for step in range(self.first_step.ints[cause], last):
+                self.exposure.floats[step] += max(0, min(end, edges[step + 1]) - edges[step])
+
+    def _refit(self, rounds: int) -> float:
+        """Improve the heights, and return their log likelihood up to a constant."""
+        height, share, exposure = self.height.floats, self.share.floats, self.exposure.floats
+        for _ in range(rounds):
+            for step in range(self.steps):
+                share[step] = 0
+            share[BASE] = self.unclaimed / height[BASE]
+            for row in range(self.size):
+                weight = 1 / self._rate(row)
+                share[BASE] += self.base_rate.floats[row] * weight
+                for claim in range(self.rows.ints[row], self.rows.ints[row + 1]):
+                    share[self.claims.ints[claim]] += weight
+            for step in range(self.steps):
+                height[step] *= share[step] / max(exposure[step], 1.0)
+            height[BASE] = max(height[BASE], 1e-9)
+        fit = self.unclaimed * log(height[BASE])
+        for row in range(self.size):
+            fit += log(self._rate(row))
+        return fit
+
+    def _rate(self, row: int) -> float:
+        rate = self.height.floats[BASE] * self.base_rate.floats[row]
+        for claim in range(self.rows.ints[row], self.rows.ints[row + 1]):
+            rate += self.height.floats[self.claims.ints[claim]]
+        return rate

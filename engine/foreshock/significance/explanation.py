@@ -1,0 +1,60 @@
+"""Says in plain words why one type does or does not lead to another."""
+
+from foreshock.significance.effect import WORTH, Effect
+from foreshock.significance.link import Link
+
+
+def explain(effect: Effect, cause: int) -> list[str]:
+    pairs, line = effect.pairs, effect.pairs.timeline
+    first, second = pairs.names[cause], pairs.names[effect.kind]
+    if cause == effect.kind:
+        return [f"Failed: {first} is on both sides, and that a type repeats is nothing new."]
+    lines = [
+        f"{pairs.names[kind]} has {line.events(kind):,} events, in {line.runs(kind):,} runs of "
+        "quick repeats."
+        for kind in (cause, effect.kind)
+    ]
+    link = pairs.link(cause, effect.kind)
+    if link.clocked and not link.hits:
+        return [*lines, "Failed: both types are periodic, so their lag comes from their clocks."]
+    if not link.hits:
+        return [*lines, f"Failed: no run of {second} starts within the span after {first}."]
+    tests = _chance_tests(effect, link)
+    if all(passed for passed, _ in tests):
+        tests += _novelty_tests(effect, link)
+    window = f"{link.shortest * line.tick_ms / 1000:g} s to {link.longest * line.tick_ms / 1000:g} s"
+    lines.append(f"{second} starts {window} after {first} {link.hits:,} times.")
+    if link.clocked:
+        lines.append(f"Left out: {link.clocked:,} runs on keys where both types are periodic.")
+    return lines + [f"{'Passed' if passed else 'Failed'}: {text}." for passed, text in tests]
+
+
+def _chance_tests(effect: Effect, link: Link) -> list[tuple[bool, str]]:
+    incidents, rate, order, margin = effect.pairs.checks(link, 1.0)
+    texts = [
+        f"separate incidents. It has {link.incidents:,}, and needs {incidents.bar:.0f}",
+        f"more than chance. The types' own rates give {link.chance:,.2f}: "
+        f"evidence {rate.value:.1f}, and it needs {rate.bar:.1f}",
+        f"an order. The reverse order gives {link.reverse:,}: "
+        f"evidence {order.value:.1f}, and it needs {order.bar:.1f}",
+        f"a clear margin over the reverse order, which takes {margin.bar:,.1f} times",
+    ]
+    checks = (incidents, rate, order, margin)
+    return [(check.value >= check.bar, text) for check, text in zip(checks, texts, strict=True)]
+
+
+def _novelty_tests(effect: Effect, link: Link) -> list[tuple[bool, str]]:
+    names = effect.pairs.names
+    if effect.pairs.outweighed(link, 1.0):
+        return [(False, "the stronger direction. The opposite rule has more evidence")]
+    if link not in effect.links:
+        return [(False, "the first screen. Other causes stand out more, or it is too faint")]
+    if joint := effect.replacing(link.cause, 1.0):
+        partners = sorted({names[c] for each in joint for c in each.causes if c != link.cause})
+        return [(False, f"enough alone. The effect follows only with {', '.join(partners)}")]
+    if not effect.valid(effect.single(link.cause)):
+        return [(False, "a valid rule. It is below min-support or min-confidence")]
+    rivals = ", ".join(sorted(names[rival.cause] for rival in effect.rivals(link.cause)))
+    if link not in effect.direct:
+        return [(False, f"something new. It is explained by {rivals}: it adds less than {WORTH:g}")]
+    return [(True, f"something new. It adds to {rivals}" if rivals else "no other cause explains it")]

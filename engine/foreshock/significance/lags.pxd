@@ -1,0 +1,40 @@
+cimport cython
+
+from foreshock.block cimport Block
+from foreshock.significance.clocks cimport LOCKED, SCHEDULED, Clocks
+from foreshock.significance.timeline cimport Timeline, bin_of, bin_start, seek
+
+cdef int AHEAD, MIRROR, REWOUND, LAGS_PER_RUN, LAGS_PER_PAIR, NEAREST
+
+
+@cython.final
+@cython.no_gc
+cdef class Lags:
+    cdef Timeline timeline
+    cdef Clocks clocks
+    cdef int bins, size, ties, clocked, cause, allowance
+    cdef bint latest
+    cdef Block lag, run, side, chance, covering
+
+    @cython.locals(line=Timeline, index=int, source=int, sources=int, run=int, runs=int, key=int,
+                   start=cython.longlong, stop=cython.longlong, source_stop=int, run_stop=int,
+                   rate=double)
+    cdef int collect(self, int cause, int effect, bint latest) except -1
+
+    @cython.locals(line=Timeline, relation=int, kept=int, rate=double, taken=int)
+    cdef int _on_key(self, int source, int source_stop, int run, int run_stop) except -1
+
+    @cython.locals(starts=Block, ends=Block, credit=cython.longlong, taken=int, source=int,
+                   ended=int, run=int, time=cython.longlong, later=int)
+    cdef int _by_starts(self, int first, int stop, int first_run, int run_stop) except -1
+
+    @cython.locals(line=Timeline, times=Block, events=int, first=int, stop=int, event=int, run=int,
+                   time=cython.longlong, later=int, gap=cython.longlong)
+    cdef int _by_latest(self, int source, int source_stop, int first_run, int run_stop,
+                        double rate) except -1
+
+    @cython.locals(step=int, lag=cython.longlong)
+    cdef void _list(self, Block times, int place, int stop, long long time, int run, int side)
+
+    @cython.locals(index=int)
+    cdef void _expose(self, long long longest, double rate) noexcept

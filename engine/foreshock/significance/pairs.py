@@ -1,0 +1,98 @@
+"""Decides which pairs of types beat chance, allowing for how many were tried."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from math import log
+from typing import NamedTuple
+
+from foreshock.significance.contrast import Contrast
+from foreshock.significance.link import Link
+from foreshock.significance.screen import Screen
+from foreshock.significance.timeline import Timeline
+
+INCIDENTS = 4
+# Evidence to pay for the many windows and for looking again at every event, beside the log of the
+# number of pairs. An isolated pair in a small crowd has had few such chances, and pays less.
+SEARCH = 9.0
+ISOLATED_SEARCH = 4.0
+# Types with many ordered links are no storm without order: each link past the first few takes one
+# from the bar for order, down to the lowest.
+USUAL_LINKS = 2
+LOWEST_ORDER_BAR = 3.0
+# However many events there are, hits must pass the reverse order's by this share.
+MARGIN = 0.2
+MOST_CAUSES = 24
+
+
+class Check(NamedTuple):
+    fault: str  # the reason code if it fails
+    value: float
+    bar: float
+
+
+class Pairs:
+    """`strictness` scales every bar; 1 announces."""
+
+    def __init__(self, timeline: Timeline, names: list[str]) -> None:
+        self.timeline = timeline
+        self.names = names
+        self.screen = Screen(timeline, INCIDENTS)
+        self.contrast = Contrast(timeline)
+        self.overlaps: dict[int, bool] = {}
+        self.ordered: Counter[int] = Counter()  # how many passed links each type has
+        self.passed: dict[tuple[int, int], Link] = {}
+        waiting = [self.link(*pair) for pair in self._leads()]
+        while fresh := [link for link in waiting if self.fault(link, 1.0) is None]:
+            for link in fresh:
+                if (link.effect, link.cause) not in self.passed:
+                    self.ordered.update((link.cause, link.effect))
+                self.passed[link.cause, link.effect] = link
+            waiting = [link for link in waiting if (link.cause, link.effect) not in self.passed]
+
+    def link(self, cause: int, effect: int) -> Link:
+        """The evidence for a pair, from the better view of its cause."""
+        if cause not in self.overlaps:
+            self.overlaps[cause] = self.timeline.overlaps(cause)
+        views = (True, False) if self.overlaps[cause] else (True,)
+        return max((self.contrast.link(cause, effect, latest) for latest in views), key=self._merit)
+
+    def checks(self, link: Link, strictness: float) -> list[Check]:
+        types = max(self.screen.tried, 2)
+        return [
+            Check("few_incidents", link.incidents, INCIDENTS - (strictness < 1)),
+            Check("chance", link.rate_evidence, strictness * (log(types * (types - 1)) + SEARCH)),
+            Check("no_order", link.order_evidence, strictness * self._order_bar(link)),
+            Check("no_order", link.hits, (1 + MARGIN * strictness) * link.reverse),
+        ]
+
+    def fault(self, link: Link, strictness: float) -> str | None:
+        for check in self.checks(link, strictness):
+            if check.value < check.bar:
+                return check.fault
+        return None
+
+    def outweighed(self, link: Link, strictness: float) -> bool:
+        """Whether the opposite rule passes, with more evidence."""
+        opposite = self.passed.get((link.effect, link.cause))
+        return opposite is not None and opposite.order_evidence * strictness >= link.order_evidence
+
+    def _order_bar(self, link: Link) -> float:
+        crowd = max(2, self.screen.crowd(link.cause), self.screen.crowd(link.effect))
+        pairs = log(crowd * (crowd - 1))
+        bar = pairs + (min(SEARCH, pairs + ISOLATED_SEARCH) if link.isolated else SEARCH)
+        others = self.ordered[link.cause] + self.ordered[link.effect]
+        others -= 2 * ((link.cause, link.effect) in self.passed)
+        return max(LOWEST_ORDER_BAR, bar - max(0, others - USUAL_LINKS))
+
+    def _merit(self, link: Link) -> tuple[bool, float]:
+        sound = link.incidents >= INCIDENTS and link.hits >= (1 + MARGIN) * link.reverse
+        return sound, min(link.rate_evidence, link.order_evidence)
+
+    def _leads(self) -> Iterator[tuple[int, int]]:
+        """The screen's strongest leads to each effect."""
+        causes = defaultdict(list)
+        for (cause, effect), strength in self.screen.leads.items():
+            causes[effect].append((-strength, self.names[cause], cause))
+        for effect, ranked in causes.items():
+            for *_, cause in sorted(ranked)[:MOST_CAUSES]:
+                yield cause, effect
