@@ -78,21 +78,17 @@ class Occurrences:
             return None
         causes, effects = self.of(rule.order, rule.antecedent), self.of(rule.order, rule.consequent)
         chance = by_chance(causes, effects, min(1.0, self.work.span_ms / self.range_ms))
-        leads = sorted(matches.lengths())
+        p10, p50, p90 = matches.percentiles((10, 50, 90))
         return Evidence(
             support=matches.size,
             antecedent_support=causes.size,
             lift=round(matches.size / chance, 2),
-            p10_ms=_nearest_rank(leads, 10),
-            p50_ms=_nearest_rank(leads, 50),
-            p90_ms=_nearest_rank(leads, 90),
-            last_seen=tuple(map(rfc3339, sorted(matches.ends())[-LAST_SEEN:])),
+            p10_ms=p10,
+            p50_ms=p50,
+            p90_ms=p90,
+            last_seen=tuple(map(rfc3339, matches.last_ends(LAST_SEEN))),
             keys=matches.keys(),
         )
 
     def _minimal(self, episode: Episode, split: int) -> Spans:
         return minimal([self.of(SERIAL, (kind,)) for kind in episode], split, self.work.span_ms)
-
-
-def _nearest_rank(ordered: list[int], percent: int) -> int:
-    return ordered[(len(ordered) * percent + 99) // 100 - 1]

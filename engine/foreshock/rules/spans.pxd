@@ -13,11 +13,11 @@ cdef class Spans:
     @cython.locals(row=Py_ssize_t)
     cpdef int add(self, long long key, long long start, long long end) except -1
 
-    @cython.locals(i=Py_ssize_t)
-    cpdef list lengths(self)
+    @cython.locals(i=Py_ssize_t, lengths=Block)
+    cpdef list percentiles(self, tuple percents)
 
     @cython.locals(i=Py_ssize_t)
-    cpdef list ends(self)
+    cpdef list last_ends(self, Py_ssize_t most)
 
     @cython.locals(i=Py_ssize_t, found=Py_ssize_t)
     cpdef Py_ssize_t keys(self) noexcept
@@ -51,3 +51,9 @@ cpdef Py_ssize_t match(
     key=cython.longlong,
 )
 cpdef double by_chance(Spans causes, Spans effects, double share) except? -1
+
+@cython.locals(
+    values=cython.p_longlong, pivot=cython.longlong,
+    low=Py_ssize_t, high=Py_ssize_t, i=Py_ssize_t, j=Py_ssize_t,
+)
+cdef long long _select(Block block, Py_ssize_t size, Py_ssize_t rank) noexcept

@@ -24,11 +24,22 @@ class Spans:
         self.rows.longs[row + 2] = end
         self.size += 1
 
-    def lengths(self) -> list[int]:
-        return [self._end(i) - self._start(i) for i in range(self.size)]
+    def percentiles(self, percents: tuple[int, ...]) -> list[int]:
+        """Of the spans' lengths, by nearest rank."""
+        lengths = Block(self.size * 8)
+        for i in range(self.size):
+            lengths.longs[i] = self._end(i) - self._start(i)
+        return [
+            _select(lengths, self.size, (self.size * each + 99) // 100 - 1) for each in percents
+        ]
 
-    def ends(self) -> list[int]:
-        return [self._end(i) for i in range(self.size)]
+    def last_ends(self, most: int) -> list[int]:
+        """The latest ends, oldest first. Only a key's last few spans can be among them."""
+        ends = []
+        for i in range(self.size):
+            if i + most >= self.size or self._key(i + most) != self._key(i):
+                ends.append(self._end(i))
+        return sorted(ends)[max(0, len(ends) - most) :]
 
     def keys(self) -> int:
         found = 0
@@ -132,3 +143,25 @@ def by_chance(causes: Spans, effects: Spans, share: float) -> float:
         j = effects._skip(first_effect, key + 1, -(1 << 60))
         expected -= (i - first_cause) * expm1(-(j - first_effect) * share)
     return expected
+
+
+def _select(block: Block, size: int, rank: int) -> int:
+    """Quickselect. Sorting Python numbers instead would be most of the cost of a rule."""
+    values, low, high = block.longs, 0, size - 1
+    while low < high:
+        pivot, i, j = values[(low + high) >> 1], low, high
+        while i <= j:
+            while values[i] < pivot:
+                i += 1
+            while values[j] > pivot:
+                j -= 1
+            if i <= j:
+                values[i], values[j] = values[j], values[i]
+                i, j = i + 1, j - 1
+        if rank >= i:
+            low = i
+        elif rank <= j:
+            high = j
+        else:
+            break
+    return values[rank]

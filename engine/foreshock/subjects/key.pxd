@@ -14,7 +14,7 @@ cdef class Key(Subject):
     @cython.locals(horizon=cython.longlong, steps=cython.longlong)
     cpdef int accept(self, long long time, int kind) except -1
 
-    @cython.locals(history=History, first_kept=Py_ssize_t)
+    @cython.locals(history=History, queued=Py_ssize_t, first_kept=Py_ssize_t)
     cpdef int update(self) except -1
 
     cpdef Py_ssize_t size(self) except -1

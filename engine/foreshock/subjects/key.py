@@ -49,7 +49,10 @@ class Key(Subject):
         history = self.history
         self.work.fit(len(self.alphabet.names))
         self._forget()
+        queued = history.end
         history.sift(self.cut)
+        if history.end < queued:
+            self.alphabet.stale = True
         if history.end > history.size:
             self._admit()
         if history.size > self.work.max_history:

@@ -66,7 +66,7 @@ def recall(registry: Registry, finding: Finding) -> None:
     """Note a finding that was published after the snapshot was taken."""
     subject = _subject(registry, finding["key"], finding.get("pool"))
     at = to_millis(finding["announced_at"]) if "announced_at" in finding else None
-    live: dict[Any, Any]
+    live: Any
     told: Evidence | int
     if finding["kind"] == "rule":
         live, told = subject.rules, evidence_of(finding)
