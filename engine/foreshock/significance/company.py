@@ -29,7 +29,7 @@ class Company:
         self.wait = Block(8 * self.causes)
         self.order, self.times = Block(4 * self.causes), Block(8 * self.causes)
         for cause, link in enumerate(links):
-            self.stop.ints[cause] = timeline.run_stop.ints[link.cause]
+            self.stop.ints[cause] = self.timeline.run_stop.ints[link.cause]
             self.wait.longs[cause] = min(2 * link.longest, timeline.reach)
 
     def trials(self, anchor: int) -> list[Trials]:
@@ -60,7 +60,9 @@ class Company:
         found = []
         for scene, row in rows.items():
             count, hits = int(sums.floats[3 * row]), int(sums.floats[3 * row + 1])
-            found.append(Trials(_unpack(scene), bool(scene & 1), count, hits, sums.floats[3 * row + 2]))
+            found.append(
+                Trials(_unpack(scene), bool(scene & 1), count, hits, sums.floats[3 * row + 2])
+            )
         return found
 
     def _scene(self, anchor: int, start: int, until: int) -> int:

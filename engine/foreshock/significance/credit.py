@@ -81,7 +81,9 @@ class Credit:
     def _add_steps(self, cause: int, link: Link) -> None:
         line = self.timeline
         last = link.cuts[len(link.cuts) - 1]
-        edges = sorted({1, *link.cuts, min(2 * last, line.reach + 1), min(8 * last, line.reach + 1)})
+        edges = sorted(
+            {1, *link.cuts, min(2 * last, line.reach + 1), min(8 * last, line.reach + 1)}
+        )
         self.edges.reserve(8 * (self.steps + len(edges)))
         self.first_step.ints[cause] = self.steps
         for edge in edges:

@@ -22,7 +22,9 @@ def explain(effect: Effect, cause: int) -> list[str]:
     tests = _chance_tests(effect, link)
     if all(passed for passed, _ in tests):
         tests += _novelty_tests(effect, link)
-    window = f"{link.shortest * line.tick_ms / 1000:g} s to {link.longest * line.tick_ms / 1000:g} s"
+    window = (
+        f"{link.shortest * line.tick_ms / 1000:g} s to {link.longest * line.tick_ms / 1000:g} s"
+    )
     lines.append(f"{second} starts {window} after {first} {link.hits:,} times.")
     if link.clocked:
         lines.append(f"Left out: {link.clocked:,} runs on keys where both types are periodic.")
@@ -57,4 +59,6 @@ def _novelty_tests(effect: Effect, link: Link) -> list[tuple[bool, str]]:
     rivals = ", ".join(sorted(names[rival.cause] for rival in effect.rivals(link.cause)))
     if link not in effect.direct:
         return [(False, f"something new. It is explained by {rivals}: it adds less than {WORTH:g}")]
-    return [(True, f"something new. It adds to {rivals}" if rivals else "no other cause explains it")]
+    return [
+        (True, f"something new. It adds to {rivals}" if rivals else "no other cause explains it")
+    ]
