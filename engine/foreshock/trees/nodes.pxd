@@ -2,7 +2,7 @@ cimport cython
 
 from foreshock.block cimport Block
 
-cdef Py_ssize_t PARENT, TYPE, COUNT, FLAGS, TOLD, NEXT, WIDTH
+cdef Py_ssize_t PARENT, TYPE, COUNT, FLAGS, TOLD, NEXT, BASE, WIDTH
 cdef int OPEN, OPENING, ON_PATH, TOUCHED, FREQUENT, LENGTH_SHIFT
 
 
@@ -11,18 +11,21 @@ cdef int OPEN, OPENING, ON_PATH, TOUCHED, FREQUENT, LENGTH_SHIFT
 cdef class Nodes:
     cdef Block rows, slots, shares
     cdef readonly int size
-    cdef Py_ssize_t mask
-    cdef int touched, deepest, deepest_open
+    cdef Py_ssize_t mask, next_base
+    cdef int kinds, touched, deepest, deepest_open
     cdef bint opening
     cdef Nodes pool
 
     cdef int find(self, int parent, int kind) noexcept
 
     @cython.locals(node=int)
-    cdef int child(self, int parent, int kind) except -1
+    cdef inline int child(self, int parent, int kind) except -1
 
     @cython.locals(rows=cython.p_int, row=Py_ssize_t)
-    cdef void add(self, int node, int weight) noexcept
+    cdef inline void add(self, int node, int weight) noexcept
+
+    @cython.locals(node=int)
+    cdef int step(self, int parent, int kind, int weight) except -1
 
     @cython.locals(node=int)
     cdef int pop_touched(self) noexcept
@@ -48,7 +51,7 @@ cdef class Nodes:
 
     cdef bint is_open(self, int node) noexcept
     cdef bint is_opening(self, int node) noexcept
-    cdef bint is_followed(self, int node) noexcept
+    cdef inline bint is_followed(self, int node) noexcept
     cdef bint is_frequent(self, int node) noexcept
     cdef void flip_frequent(self, int node) noexcept
     cdef int parent(self, int node) noexcept
@@ -64,9 +67,7 @@ cdef class Nodes:
     @cython.locals(count=int, passed=int)
     cdef void _pass_on(self, Nodes pool, int node) noexcept
 
-    @cython.locals(
-        rows=cython.p_int, slots=cython.p_int, mixed=cython.longlong, slot=Py_ssize_t, row=Py_ssize_t
-    )
+    @cython.locals(rows=cython.p_int, slots=cython.p_int, slot=Py_ssize_t, row=Py_ssize_t)
     cdef inline Py_ssize_t _slot(self, long long parent, int kind) noexcept
 
     @cython.locals(node=int, length=int)
@@ -77,3 +78,6 @@ cdef class Nodes:
 
     @cython.locals(node=int)
     cdef int _rehash(self) except -1
+
+    @cython.locals(parent=int)
+    cdef void _place(self, int node) noexcept

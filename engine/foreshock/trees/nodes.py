@@ -9,8 +9,9 @@ wherever the pool's are, so that one walk over the key's history serves both.
 
 from foreshock.block import Block
 
-# The columns of a row. TOLD is the support last announced; NEXT chains the touched nodes.
-PARENT, TYPE, COUNT, FLAGS, TOLD, NEXT, WIDTH = 0, 1, 2, 3, 4, 5, 6
+# The columns of a row. TOLD is the support last announced, NEXT chains the touched nodes, and
+# BASE is where the node's children start in the hash table.
+PARENT, TYPE, COUNT, FLAGS, TOLD, NEXT, BASE, WIDTH = 0, 1, 2, 3, 4, 5, 6, 7
 # OPENING and ON_PATH (an ancestor of an opening node) last only while `opening` is set.
 OPEN, OPENING, ON_PATH, TOUCHED, FREQUENT, LENGTH_SHIFT = 1, 2, 4, 8, 16, 8
 
@@ -21,6 +22,7 @@ class Nodes:
         self.size = 1
         self.slots = Block(8 * 4)
         self.mask = 7
+        self.kinds = self.next_base = 0
         self.touched = 0
         self.deepest = 0
         self.deepest_open = 0
@@ -44,6 +46,13 @@ class Nodes:
             rows[row + FLAGS] |= TOUCHED
             rows[row + NEXT] = self.touched
             self.touched = node
+
+    def step(self, parent: int, kind: int, weight: int) -> int:
+        """Add to a child's count, and give the child if the walk goes on below it, else 0."""
+        node = self.child(parent, kind)
+        if weight:
+            self.add(node, weight)
+        return node if self.is_followed(node) else 0
 
     def pop_touched(self) -> int:
         """A node whose count may have changed, or 0. The pool learns of the change here."""
@@ -148,15 +157,18 @@ class Nodes:
             pool.shares.ints[self._twin(node)] += (count > 0) - (passed > 0)
 
     def _slot(self, parent: int, kind: int) -> int:
-        """Where the node is in the hash table, or the free slot where it belongs."""
+        """Where the node is in the hash table, or the free slot where it belongs.
+
+        Each parent has a run of slots, one for each type, so a dense tree has no collisions. In a
+        sparse one the runs wrap round and overlap, and a long stride gets clear of them.
+        """
         rows, slots = self.rows.ints, self.slots.ints
-        mixed = (parent * 40503 + kind) & 0x7FFFFFFF
-        slot = ((mixed * 0x61C88647) >> 16 ^ mixed) & self.mask
+        slot = (rows[parent * WIDTH + BASE] + kind) & self.mask
         while True:
             row = slots[slot] * WIDTH
             if row == 0 or (rows[row + TYPE] == kind and rows[row + PARENT] == parent):
                 return slot
-            slot = (slot + 1) & self.mask
+            slot = (slot + (parent * 1540483477 >> 7 | 1)) & self.mask
 
     def _create(self, parent: int, kind: int) -> int:
         node, length = self.size, self.length(parent) + 1
@@ -166,7 +178,8 @@ class Nodes:
         self.rows.ints[node * WIDTH + FLAGS] = length << LENGTH_SHIFT
         self.size += 1
         self.deepest = max(self.deepest, length)
-        self.slots.ints[self._slot(parent, kind)] = node
+        self.kinds = max(self.kinds, kind + 1)
+        self._place(node)
         if 2 * self.size > self.mask:
             self._rehash()
         if self.pool is not None:
@@ -185,5 +198,14 @@ class Nodes:
     def _rehash(self) -> None:
         self.mask = 2 * self.mask + 1
         self.slots = Block((self.mask + 1) * 4)
+        self.next_base = 0
         for node in range(1, self.size):
-            self.slots.ints[self._slot(self.parent(node), self.kind(node))] = node
+            self.rows.ints[node * WIDTH + BASE] = 0
+            self._place(node)
+
+    def _place(self, node: int) -> None:
+        parent = self.parent(node)
+        if parent and not self.rows.ints[parent * WIDTH + BASE]:
+            self.next_base = (self.next_base + (self.kinds | 1)) & self.mask
+            self.rows.ints[parent * WIDTH + BASE] = self.next_base + self.mask + 1
+        self.slots.ints[self._slot(parent, self.kind(node))] = node

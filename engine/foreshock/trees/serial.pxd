@@ -19,7 +19,7 @@ cdef class SerialTree(KeyTree):
 
     @cython.locals(
         times=cython.p_longlong, types=cython.p_int, seen=cython.p_longlong, stack=cython.p_int,
-        stamp=cython.longlong, older=cython.longlong, front=int, kind=int, child=int, counted=bint,
+        stamp=cython.longlong, older=cython.longlong, front=int, kind=int, child=int, weight=int,
         bottom=Py_ssize_t, i=Py_ssize_t, place=Py_ssize_t,
     )
     @cython.final

@@ -29,14 +29,12 @@ class SerialTree(KeyTree):
         self.weight = weight
         check = 4096
         for i in range(start, stop):
-            node = nodes.child(0, types[i])
-            if not nodes.opening:
-                nodes.add(node, weight)
-            elif i == check:
+            node = nodes.step(0, types[i], 0 if nodes.opening else weight)
+            if nodes.opening and i == check:
                 check *= 2
                 if self.gives_up():
                     return
-            if nodes.is_followed(node):
+            if node:
                 self.earliest = times[i] - self.work.span_ms
                 self._look_back(node, i, times[i], 0)
 
@@ -56,16 +54,14 @@ class SerialTree(KeyTree):
             kind = types[i]
             if kind == front and times[i] < parent_older:
                 older = times[i]
-            if seen[kind] != stamp:
-                seen[kind] = stamp
-                stack[top] = i
-                top += 1
+            # Keeps each type's latest event, with no branch for the processor to guess wrong.
+            stack[top] = i
+            top += seen[kind] != stamp
+            seen[kind] = stamp
             i -= 1
 
-        counted = not self.nodes.opening or self.nodes.is_opening(node)
+        weight = self.weight if not self.nodes.opening or self.nodes.is_opening(node) else 0
         for place in range(bottom, top):
-            child = self.nodes.child(node, types[stack[place]])
-            if counted:
-                self.nodes.add(child, self.weight)
-            if self.nodes.is_followed(child):
+            child = self.nodes.step(node, types[stack[place]], weight)
+            if child:
                 self._look_back(child, stack[place], older, top)

@@ -34,4 +34,4 @@ class Workspace:
         if kinds > self.kinds:
             self.kinds = kinds
             self.seen.reserve(kinds * 8)
-            self.stack.reserve(kinds * self.longest * 4)
+            self.stack.reserve((kinds * self.longest + 1) * 4)
