@@ -21,6 +21,7 @@ from foreshock.subjects.key import Key
 from foreshock.subjects.pool import Pool
 from foreshock.subjects.registry import Refusal, Registry
 from foreshock.subjects.subject import Subject
+from foreshock.values import LARGEST_COUNT
 
 
 class Forest:
@@ -29,9 +30,14 @@ class Forest:
     ) -> None:
         self.settings = settings
         self.report_episodes = report_episodes
-        self.registry = Registry(settings, max_keys)
+        self.max_keys = max_keys
+        self.registry = Registry(settings)
         self.to_review: deque[Subject] = deque()
         self.noted = Notices(settings)
+
+    def __len__(self) -> int:
+        """How many keys it has."""
+        return len(self.registry.keys)
 
     @property
     def uncounted(self) -> int:
@@ -52,7 +58,8 @@ class Forest:
         now_ms: int = 0,
     ) -> list[Refusal]:
         """Queue events. Refusals are too_old, too_many_types, too_many_keys or no_pool."""
-        return self.registry.add(keys, types, times_ms, pools, now_ms)
+        max_keys = LARGEST_COUNT if self.max_keys is None else self.max_keys
+        return self.registry.add(keys, types, times_ms, pools, now_ms, max_keys)
 
     def count(self, now_ms: int | None = None, most: int | None = None) -> list[Finding]:
         """Update the trees of up to `most` keys and pools, longest waiting first."""

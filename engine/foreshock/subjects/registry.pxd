@@ -17,7 +17,7 @@ cdef class Registry:
     cdef Py_ssize_t max_keys
 
     @cython.locals(i=Py_ssize_t, refused=list)
-    cpdef list add(self, keys, types, times_ms, pools, long long now_ms)
+    cpdef list add(self, keys, types, times_ms, pools, long long now_ms, Py_ssize_t max_keys)
 
     cpdef pool_of(self, Key key)
     cpdef int enqueue(self, Subject subject) except -1

@@ -11,21 +11,20 @@ from foreshock.subjects.key import Key
 from foreshock.subjects.pool import Pool
 from foreshock.subjects.subject import Subject
 from foreshock.trees.workspace import Workspace
-from foreshock.values import LARGEST_COUNT
 
 # An event's place in its batch, and why it was not kept.
 Refusal = tuple[int, str]
 
 
 class Registry:
-    def __init__(self, settings: Settings, max_keys: int | None) -> None:
+    def __init__(self, settings: Settings) -> None:
         self.work = Workspace(settings)
         self.resolution_ms = settings.resolution_ms
         self.is_ignored = matcher(settings.ignore) if settings.ignore else None
         self.pooled = settings.pool is not None
         # With a pool field, the same name in two pools is two keys, found by (pool, name).
         self.by_field = self.pooled and settings.pool != "all"
-        self.max_keys = max_keys or LARGEST_COUNT
+        self.max_keys = 0
         self.keys: dict[str | tuple[str | None, str], Key] = {}
         self.pools: dict[str, Pool] = {}
         self.uncounted: deque[Subject] = deque()
@@ -37,10 +36,11 @@ class Registry:
         times_ms: Sequence[int],
         pools: Sequence[str | None] | None,
         now_ms: int,
+        max_keys: int,
     ) -> list[Refusal]:
         if not len(keys) == len(types) == len(times_ms) or (pools and len(pools) != len(keys)):
             raise ValueError("the columns of a batch differ in length")
-        refused = []
+        self.max_keys, refused = max_keys, []
         for i in range(len(keys)):
             pool = pools[i] if self.by_field and pools else None
             reason = self._add(keys[i], types[i], times_ms[i], pool, now_ms)

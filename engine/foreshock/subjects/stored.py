@@ -114,4 +114,4 @@ def _load_past(registry: Registry, key: Key, past: list[Any], recheck: bool) -> 
     # New settings may ignore, floor or forget other events, so these arrive afresh.
     kinds = [names[kind] for kind in memoryview(types).cast("i")]
     moments = memoryview(times).cast("q").tolist()
-    registry.add([str(key.key)] * len(kinds), kinds, moments, [key.pool] * len(kinds), 0)
+    registry.add([str(key.key)] * len(kinds), kinds, moments, [key.pool] * len(kinds), 0, 0)
