@@ -147,7 +147,7 @@ def title_of(group: type) -> str:
 
 def default_of(field: Field[Any]) -> str:
     """A setting's default, as a user would write it. Empty if it has none worth showing."""
-    default = field.metadata["default"]
+    default = field.metadata.get("shown", field.metadata["default"])
     if default is None or default is False:
         return ""
     shown = ",".join(default) if isinstance(default, tuple | list | dict) else str(default)

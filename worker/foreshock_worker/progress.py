@@ -41,6 +41,10 @@ class Progress:
         line = f"{self.doing}: {self.done:,}{whole} {self.unit}"
         print(CLEAR_LINE + line, end="", file=sys.stderr, flush=True)
 
+    def reach(self, done: int, total: int) -> None:
+        self.total = total
+        self.advance(done - self.done)
+
     def __enter__(self) -> Self:
         return self
 

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+# The key of events from a source that has no keys.
+ONE_SEQUENCE = "all"
+
 
 @dataclass
 class Events:
@@ -14,3 +17,7 @@ class Events:
 
     def __len__(self) -> int:
         return len(self.keys)
+
+    def truncate(self, size: int) -> None:
+        for column in (self.keys, self.types, self.times_ms, self.pools or []):
+            del column[size:]

@@ -1,0 +1,48 @@
+"""Decodes a topic's latest messages as the worker would, outside any consumer group."""
+
+import time
+from collections.abc import Mapping
+from itertools import islice
+
+from foreshock_worker.decoding.decoder import Decoder
+from foreshock_worker.decoding.events import Events
+from foreshock_worker.errors import UsageError, counted, did_you_mean
+from foreshock_worker.files.tally import Tally
+from foreshock_worker.kafka.cluster import PATIENCE_S, Cluster
+from foreshock_worker.kafka.failures import failing
+from foreshock_worker.kafka.reading import Reader
+from foreshock_worker.kafka.settings import Connection
+
+
+def read_recent(
+    connection: Connection, decoders: Mapping[str, Decoder], most: int, ahead_ms: int
+) -> tuple[Events, Tally]:
+    events, tally = Events(), Tally()
+    cluster = Cluster(connection)
+    for topic, decoder in decoders.items():
+        with failing(f"read {topic}"), Reader(connection, topic, _starts(cluster, topic, most)) as r:
+            messages = list(islice(r.to_end(), most))
+        outcome = decoder.decode_batch(messages, events, int(time.time() * 1000) + ahead_ms)
+        tally.notes.append(f"Read {counted(len(messages), 'message')} from the end of {topic}.")
+        for message, reason, detail in outcome.rejected:
+            place = f"{topic}, partition {message.partition()}, offset {message.offset()}"
+            tally.reject(place, reason, detail)
+        tally.null += outcome.null
+        tally.filtered += outcome.filtered
+        tally.ignored += outcome.ignored
+    return events, tally
+
+
+def _starts(cluster: Cluster, topic: str, most: int) -> dict[int, int]:
+    """Share `most` messages among the partitions. What a short one lacks, the others give."""
+    places = cluster.every_partition([topic])
+    if not places:
+        known = cluster.admin.list_topics(timeout=PATIENCE_S).topics
+        raise UsageError(f"there is no topic {topic}{did_you_mean(topic, known)}")
+    oldest, ends = cluster.starts(places), cluster.ends(places, committed=True)
+    starts = {}
+    for done, place in enumerate(sorted(places, key=lambda each: ends[each] - oldest[each])):
+        share = min(ends[place] - oldest[place], most // (len(places) - done))
+        starts[place[1]] = ends[place] - share
+        most -= share
+    return starts

@@ -1,0 +1,64 @@
+"""The page that `inspect` prints."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from foreshock.announcing.sentences import duration_in_words
+from foreshock.timestamps import rfc3339
+from foreshock_worker.advice.habits import hints
+from foreshock_worker.decoding.events import Events
+from foreshock_worker.errors import counted
+from foreshock_worker.files.tally import Tally
+
+FIRST_EVENTS = 5
+COMMONEST = 10
+
+
+def summary(events: Events, tally: Tally) -> Iterator[str]:
+    yield from tally.notes
+    yield _totals(events)
+    if left_out := tally.left_out():
+        yield f"Left out {left_out}."
+    if events:
+        yield from _section("First events", _first_events(events))
+        yield from _commonest("type", events.types)
+        yield from _commonest("key", events.keys)
+        yield from _commonest("pool", events.pools or [])
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in tally.reasons.most_common())
+    yield from _section(f"Rejected: {reasons}", tally.examples)
+    yield from _section("Worth a look", hints(events))
+
+
+def _totals(events: Events) -> str:
+    if not events:
+        return "No events."
+    first, last = min(events.times_ms), max(events.times_ms)
+    return (
+        f"{counted(len(events), 'event')}, from {rfc3339(first)} to {rfc3339(last)} "
+        f"({duration_in_words(last - first)})."
+    )
+
+
+def _section(title: str, lines: list[str]) -> Iterator[str]:
+    if lines:
+        yield from ("", title, *(f"  {line}" for line in lines))
+
+
+def _first_events(events: Events) -> list[str]:
+    columns = [
+        ["TIME", *map(rfc3339, events.times_ms[:FIRST_EVENTS])],
+        ["KEY", *events.keys[:FIRST_EVENTS]],
+        ["TYPE", *events.types[:FIRST_EVENTS]],
+        *([["POOL", *events.pools[:FIRST_EVENTS]]] if events.pools else []),
+    ]
+    padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
+    return ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
+
+
+def _commonest(noun: str, names: list[str]) -> Iterator[str]:
+    counts = Counter(names)
+    top = counts.most_common(COMMONEST)
+    lines = [f"{count:>{len(f'{top[0][1]:,}')},}  {name}" for name, count in top]
+    if len(counts) > COMMONEST:
+        lines.append(f"and {len(counts) - COMMONEST:,} more")
+    return _section(counted(len(counts), noun), lines)

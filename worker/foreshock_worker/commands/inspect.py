@@ -1,0 +1,54 @@
+"""Show how files, or the latest messages of topics, are understood. No offset is committed.
+
+  foreshock inspect alarms.csv --type-field alarm
+  foreshock inspect --topics alerts --preset alertmanager
+"""
+
+from argparse import ArgumentParser
+from dataclasses import dataclass
+
+from foreshock.settings import Settings
+from foreshock.values import count, setting
+from foreshock_worker.advice.summary import summary
+from foreshock_worker.config import Config
+from foreshock_worker.decoding.events import Events
+from foreshock_worker.decoding.rejection import furthest_ahead_ms
+from foreshock_worker.decoding.settings import Files, Input, Selection, Topics
+from foreshock_worker.decoding.sources import topic_decoder, topic_decoders
+from foreshock_worker.errors import printable
+from foreshock_worker.files import add_files_argument
+from foreshock_worker.files.reading import read_files
+from foreshock_worker.files.tally import Tally
+from foreshock_worker.kafka.settings import Connection
+
+
+@dataclass(frozen=True)
+class Sample:
+    """How much of a topic `inspect` reads."""
+
+    last: int = setting(10_000, count, "how many of each topic's messages to read", metavar="N")
+
+
+GROUPS = (Input, Files, Selection, Topics, Sample, Connection)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_files_argument(parser, "*")
+    parser.add_argument("--topic", help="read only this topic")
+
+
+def main(config: Config) -> int:
+    files = config.args.files
+    events, tally = read_files(files, config) if files else _read_topics(config)
+    for line in summary(events, tally):
+        print(printable(line))
+    return 2 if tally.reasons and not events else 0
+
+
+def _read_topics(config: Config) -> tuple[Events, Tally]:
+    from foreshock_worker.advice.recent import read_recent
+
+    only = config.args.topic
+    decoders = {only: topic_decoder(only, config)} if only else topic_decoders(config)
+    ahead_ms = furthest_ahead_ms(config.get(Settings, worker=True).horizon_ms)
+    return read_recent(config.get(Connection), decoders, config.get(Sample).last, ahead_ms)

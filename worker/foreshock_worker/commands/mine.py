@@ -1,0 +1,74 @@
+"""Find episodes and rules in files: the worker's engine, with no broker.
+
+  foreshock mine alarms.csv --key-field device --type-field alarm --time-field start
+  foreshock mine alarms.jsonl --preset zabbix --pool all --output report.html
+  foreshock mine alarms.csv --explain link_down bgp_down
+"""
+
+import gc
+from argparse import ArgumentParser
+from collections import Counter
+
+from foreshock.findings import Finding
+from foreshock.forest import Forest
+from foreshock.settings import Settings
+from foreshock_worker.config import Config
+from foreshock_worker.decoding.events import Events
+from foreshock_worker.decoding.settings import Files, Input
+from foreshock_worker.errors import UsageError, counted, did_you_mean, printable, quoted
+from foreshock_worker.files import add_files_argument, read_events
+from foreshock_worker.output import write_findings
+from foreshock_worker.output.settings import Output
+from foreshock_worker.progress import Progress, say
+
+GROUPS = (Input, Files, Settings, Output)
+
+REFUSALS = {
+    "too_old": "older than their key's horizon",
+    "too_many_types": "of types past the most that a key can have; is --type-field right?",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_files_argument(parser, "+")
+    parser.add_argument(
+        "--explain", nargs=2, metavar=("A", "B"), help="say why A => B is a rule, or is not"
+    )
+
+
+def main(config: Config) -> int:
+    settings = config.get(Settings)
+    # Nearly all that is built here lives to the end, so the collector would only walk it in vain.
+    gc.set_threshold(1_000_000)
+    events = read_events(config.args.files, config)
+    forest = Forest(settings)
+    refusals = forest.add(events.keys, events.types, events.times_ms, events.pools)
+    for reason, count in Counter(reason for _, reason in refusals).items():
+        say(f"Left out {counted(count, 'event')}: {REFUSALS.get(reason, reason)}")
+    if config.args.explain:
+        _explain(forest, events, *config.args.explain)
+        return 0
+    findings = _mine(forest)
+    write_findings(findings, config.get(Output))
+    for notice in forest.notices():
+        say(notice.text)
+    if settings.rules != "none" and not any(each["kind"] == "rule" for each in findings):
+        from foreshock_worker.advice.no_rules import what_to_try
+
+        for line in what_to_try(events, settings):
+            say(line)
+    return 0
+
+
+def _mine(forest: Forest) -> list[Finding]:
+    with Progress("Mining", "steps") as shown:
+        return forest.findings(shown.reach)
+
+
+def _explain(forest: Forest, events: Events, cause: str, effect: str) -> None:
+    known = set(events.types)
+    for name in (cause, effect):
+        if name not in known:
+            raise UsageError(f"--explain: no event is a {quoted(name)}{did_you_mean(name, known)}")
+    for line in forest.explain(cause, effect):
+        print(printable(line))

@@ -1,0 +1,45 @@
+"""Put the events of files on a topic, one message each, in the plain shape.
+
+  foreshock send alarms.csv --topic events --key-field device --type-field alarm
+"""
+
+from argparse import ArgumentParser
+
+from foreshock_worker.config import Config
+from foreshock_worker.decoding.plain import Destination, plain_messages
+from foreshock_worker.decoding.settings import Files, Input, Selection
+from foreshock_worker.errors import counted
+from foreshock_worker.files import add_files_argument, read_events
+from foreshock_worker.kafka.settings import Connection
+from foreshock_worker.progress import Progress, say
+
+GROUPS = (Destination, Input, Files, Selection, Connection)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_files_argument(parser, "+")
+
+
+def main(config: Config) -> int:
+    from foreshock_worker.kafka import topics
+    from foreshock_worker.kafka.cluster import Cluster
+    from foreshock_worker.kafka.failures import failing
+    from foreshock_worker.kafka.writing import Writer
+
+    connection, topic = config.get(Connection), config.get(Destination).topic
+    topics.Names(connection.name).refuse_as_input([topic])
+    # Everything is read first, so that a bad row stops the command before anything is sent.
+    events = read_events(config.args.files, config)
+    messages = plain_messages(events, config.get(Selection).pool)
+    with failing(f"send to {topic}"), Progress("Sending", "events", len(events)) as shown:
+        topics.ensure(Cluster(connection), topic, topics.DEFAULT_PARTITIONS, {})
+        writer = Writer(connection)
+        try:
+            for key, value in messages:
+                writer.send(topic, key=key, value=value)
+                shown.advance()
+            writer.drain()
+        finally:
+            writer.close()
+    say(f"Sent {counted(len(events), 'event')} to {topic}.")
+    return 0

@@ -1,0 +1,46 @@
+"""Checks keys, types and pools, and words the rejection of one that is missing."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from foreshock_worker.decoding.fields import as_text
+from foreshock_worker.decoding.rejection import LONGEST_NAME, Rejection
+from foreshock_worker.errors import listed, quoted
+
+FLAGS = {"key": "--key-field", "type": "--type-field", "time": "--time-field", "pool": "--pool"}
+DEEPEST_LISTED = 4
+MOST_VISITED = 100
+
+
+def checked_name(value: Any, role: str, of_cell: bool) -> str:
+    """Text that JSON and msgpack can both hold. A CSV cell loses the spaces around it."""
+    try:
+        name = as_text(value).strip() if of_cell else as_text(value)
+    except Rejection as rejection:
+        raise Rejection(rejection.reason, f"as a {role}, {rejection.detail}") from None
+    if not name:
+        raise Rejection(f"no_{role}", f"the {role} is empty")
+    if len(name) > LONGEST_NAME:
+        raise Rejection("too_long", f"the {role} is over {LONGEST_NAME:,} characters long")
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        raise Rejection("bad_value", f"the {role} {quoted(name)} is not valid Unicode") from None
+    return name
+
+
+def missing(role: str, expression: str, item: Any) -> Rejection:
+    detail = f"no {role} in {expression!r}"
+    if type(item) is dict:
+        found = listed(list(islice(_paths(item, DEEPEST_LISTED), MOST_VISITED))) or "none"
+        detail += f"; the fields are {found}; name one with {FLAGS[role]}"
+    return Rejection(f"no_{role}", detail)
+
+
+def _paths(node: dict[Any, Any], depth: int) -> Iterator[str]:
+    for name, value in node.items():
+        if type(value) is dict and value and depth > 1:
+            yield from (f"{name}.{path}" for path in _paths(value, depth - 1))
+        else:
+            yield str(name)

@@ -1,0 +1,152 @@
+"""Reads files into events, settling for each file what no single row can."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from foreshock_worker.config import Config
+from foreshock_worker.decoding.dates import UnknownDayOrder, settle_day_order
+from foreshock_worker.decoding.events import ONE_SEQUENCE, Events
+from foreshock_worker.decoding.layout import Layout
+from foreshock_worker.decoding.mapper import Mapper
+from foreshock_worker.decoding.payloads import parser_of
+from foreshock_worker.decoding.rejection import Rejection
+from foreshock_worker.decoding.settings import Files
+from foreshock_worker.decoding.sources import file_layout
+from foreshock_worker.decoding.times import LATEST_MS, time_text
+from foreshock_worker.errors import UsageError, counted, listed
+from foreshock_worker.files.contents import STANDARD_INPUT, Contents
+from foreshock_worker.files.rows import Baskets, read_json_lines, read_rows
+from foreshock_worker.files.table import find_header
+from foreshock_worker.files.tally import Faults, Tally
+from foreshock_worker.progress import Progress, say
+
+# Takes every record of a file through its mapper. It can be run again.
+Pass = Callable[[Faults], None]
+
+
+def read_events(paths: Sequence[str], config: Config) -> Events:
+    """The files' events. A bad row stops the command, unless `skip-bad-rows` is set."""
+    events, tally = read_files(paths, config)
+    for line in tally.notes + tally.examples:
+        say(line)
+    if bad := tally.reasons.total():
+        if not events:
+            raise UsageError(f"{counted(bad, 'row')} cannot be read, and no other gave an event")
+        if not config.get(Files).skip_bad_rows:
+            advice = "add --skip-bad-rows to go on with the rest"
+            raise UsageError(f"{counted(bad, 'row')} cannot be read; {advice}")
+        say(f"Skipped {counted(bad, 'bad row')}.")
+    if left_out := tally.left_out():
+        say(f"Left out {left_out}.")
+    if not events:
+        raise UsageError("the input has no events")
+    return events
+
+
+def read_files(paths: Sequence[str], config: Config) -> tuple[Events, Tally]:
+    """All the events that can be read, and an account of the rest."""
+    events, tally, baskets = Events(), Tally(), Baskets()
+    for path in paths:
+        layout = file_layout(path, config)
+        name = "standard input" if path == STANDARD_INPUT else path
+        try:
+            contents = Contents(path, config.get(Files).encoding)
+            with Progress(f"Reading {name}", "lines") as shown:
+                _File(name, contents, layout, baskets, shown).read(events, tally)
+        except UsageError as error:
+            raise UsageError(f"{name}: {error}") from None
+    return events, tally
+
+
+class _File:
+    def __init__(
+        self, name: str, contents: Contents, layout: Layout, baskets: Baskets, shown: Progress
+    ) -> None:
+        self.name = name
+        self.contents = contents
+        self.layout = layout
+        self.baskets = baskets
+        self.shown = shown
+        self.format = layout.input.input_format or contents.format()
+        self.mapper = Mapper(layout)
+        self.key_advice = "name the key with --key-field"
+        self.one_pass = self._open()
+
+    def read(self, events: Events, tally: Tally) -> None:
+        mapper, start = self.mapper, len(events)
+        mapper.key_is_optional = self.layout.key_is_default and self.format != "csv"
+        mapper.key_is_optional |= mapper.key is not None and not mapper.key.choices
+        try:
+            faults = self._run(events, start)
+        except UnknownDayOrder:
+            mapper.times.day_order = self._day_order()
+            faults = self._run(events, start)
+        if 0 < mapper.keyless < len(events) - start:
+            # Other events have keys, so those without are bad rows.
+            mapper.key_is_optional = False
+            faults = self._run(events, start)
+        if mapper.keyless:
+            tally.notes.append(
+                f"{self.name} has no key, so it is one sequence, {ONE_SEQUENCE!r}; "
+                f"to keep devices apart, {self.key_advice}"
+            )
+        unit = "record" if self.format == "msgpack" else "line"
+        for line, reason, detail in faults.found:
+            tally.reject(f"{self.name}, {unit} {line}", reason, detail)
+        tally.filtered += mapper.filtered
+        tally.ignored += mapper.ignored
+
+    def _run(self, events: Events, start: int) -> Faults:
+        events.truncate(start)
+        faults = Faults(day_order_is_open=self.format != "spmf")
+        self.mapper.start(events, LATEST_MS)
+        self.mapper.on_fault = faults.add
+        self.one_pass(faults)
+        return faults
+
+    def _day_order(self) -> str:
+        """Rows that `where` leaves out are evidence too."""
+        written: list[object] = []
+        self.mapper.survey = written
+        self._run(Events(), 0)
+        self.mapper.survey = None
+        texts = []
+        for value in written:
+            with suppress(Rejection):
+                texts.append(time_text(value))
+        return settle_day_order(texts)
+
+    def _open(self) -> Pass:
+        if self.format == "msgpack":
+            from foreshock_worker.files.documents import msgpack_values, read_values
+
+            data = self.contents.data
+            return lambda faults: read_values(msgpack_values(data), self.mapper, faults)
+        text = self.contents.text()
+        if not text or text.isspace():
+            return lambda faults: None
+        if self.format == "spmf":
+            return self._open_spmf(text)
+        return self._open_csv() if self.format == "csv" else self._open_json(text)
+
+    def _open_csv(self) -> Pass:
+        header = find_header(self.contents, self.layout)
+        self.mapper = mapper = Mapper(self.layout, header.column)
+        self.key_advice = f"give --key-field one of {listed(header.names)}"
+        return lambda faults: read_rows(
+            header.rows(self.contents), header, mapper, faults, self.shown
+        )
+
+    def _open_json(self, text: str) -> Pass:
+        from foreshock_worker.files.documents import is_one_to_a_line, json_values, read_values
+
+        parse, lines = parser_of("json"), self.contents.lines
+        if is_one_to_a_line(lines(), parse):
+            return lambda faults: read_json_lines(lines(), parse, self.mapper, faults, self.shown)
+        return lambda faults: read_values(json_values(text), self.mapper, faults)
+
+    def _open_spmf(self, text: str) -> Pass:
+        layout = self.layout
+        if layout.pool or layout.where or layout.input.thresholds:
+            raise UsageError("an SPMF file has no fields for pool, where or thresholds")
+        return lambda faults: self.baskets.read(text, self.mapper, faults)
