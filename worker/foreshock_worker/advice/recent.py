@@ -20,7 +20,10 @@ def read_recent(
     events, tally = Events(), Tally()
     cluster = Cluster(connection)
     for topic, decoder in decoders.items():
-        with failing(f"read {topic}"), Reader(connection, topic, _starts(cluster, topic, most)) as r:
+        with (
+            failing(f"read {topic}"),
+            Reader(connection, topic, _starts(cluster, topic, most)) as r,
+        ):
             messages = list(islice(r.to_end(), most))
         outcome = decoder.decode_batch(messages, events, int(time.time() * 1000) + ahead_ms)
         tally.notes.append(f"Read {counted(len(messages), 'message')} from the end of {topic}.")

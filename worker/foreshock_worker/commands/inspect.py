@@ -1,7 +1,7 @@
 """Show how files, or the latest messages of topics, are understood. No offset is committed.
 
-  foreshock inspect alarms.csv --type-field alarm
-  foreshock inspect --topics alerts --preset alertmanager
+foreshock inspect alarms.csv --type-field alarm
+foreshock inspect --topics alerts --preset alertmanager
 """
 
 from argparse import ArgumentParser

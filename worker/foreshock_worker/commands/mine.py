@@ -1,8 +1,8 @@
 """Find episodes and rules in files: the worker's engine, with no broker.
 
-  foreshock mine alarms.csv --key-field device --type-field alarm --time-field start
-  foreshock mine alarms.jsonl --preset zabbix --pool all --output report.html
-  foreshock mine alarms.csv --explain link_down bgp_down
+foreshock mine alarms.csv --key-field device --type-field alarm --time-field start
+foreshock mine alarms.jsonl --preset zabbix --pool all --output report.html
+foreshock mine alarms.csv --explain link_down bgp_down
 """
 
 import gc

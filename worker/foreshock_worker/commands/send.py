@@ -1,6 +1,6 @@
 """Put the events of files on a topic, one message each, in the plain shape.
 
-  foreshock send alarms.csv --topic events --key-field device --type-field alarm
+foreshock send alarms.csv --topic events --key-field device --type-field alarm
 """
 
 from argparse import ArgumentParser
