@@ -87,7 +87,7 @@ def evidence_of(rule: Finding) -> Evidence:
     )
 
 
-def stamped(record: Finding, announced_at: int | None, reason: str | None = None) -> Finding:
+def stamped(record: Finding, announced_at: int | None, reason: str | None) -> Finding:
     if announced_at is not None:
         record["announced_at"] = rfc3339(announced_at)
     if reason is not None:

@@ -14,7 +14,7 @@ from foreshock.announcing.rules import live_rules, rule_changes
 from foreshock.findings import Finding
 from foreshock.rules.explain import explain
 from foreshock.rules.review import Review
-from foreshock.settings import Settings
+from foreshock.settings import PARALLEL, SERIAL, Settings
 from foreshock.stats import Size, Stats, largest, stats, strongest
 from foreshock.subjects import stored
 from foreshock.subjects.key import Key
@@ -30,6 +30,8 @@ class Forest:
     ) -> None:
         self.settings = settings
         self.report_episodes = report_episodes
+        reported = settings.orders if report_episodes else ()
+        self.unreported_orders = [order for order in (SERIAL, PARALLEL) if order not in reported]
         self.max_keys = max_keys
         self.registry = Registry(settings)
         self.to_review: deque[Subject] = deque()
@@ -112,9 +114,10 @@ class Forest:
         subjects = self._count_all(progress)
         rules, episodes = [], []
         for done, subject in enumerate(subjects, len(subjects) + 1):
-            review = Review(subject, self.settings)
-            rules += live_rules(review)
-            self.noted.check_rules(subject, review.capped)
+            if self._may_have_rules(subject):
+                review = Review(subject, self.settings)
+                rules += live_rules(review)
+                self.noted.check_rules(subject, review.capped)
             if self.report_episodes:
                 episodes += live_episodes(subject)
             if progress:
@@ -151,9 +154,7 @@ class Forest:
 
     def _count_all(self, progress: Callable[[int, int], None] | None) -> list[Subject]:
         """Count without announcing. Gives pools first, and then keys, each by name."""
-        subjects = sorted(
-            self.registry.subjects(), key=lambda s: (s.key is not None, s.pool or "", s.key or "")
-        )
+        subjects = sorted(self.registry.subjects(), key=_by_name)
         for done, subject in enumerate(reversed(subjects), 1):
             if subject.uncounted or not subject.trees:
                 self._count(subject)
@@ -180,11 +181,18 @@ class Forest:
             self.noted.history_cut(key)
 
     def _announce_episodes(self, subject: Subject, now_ms: int | None, out: list[Finding]) -> None:
-        for order in list(subject.episodes):
-            if not self.report_episodes or order not in self.registry.work.orders:
+        for order in self.unreported_orders:
+            if order in subject.episodes:
                 retire_episodes(subject, order, "settings", out)
         if self.report_episodes:
             episode_changes(subject, now_ms, out)
+
+    def _may_have_rules(self, subject: Subject) -> bool:
+        """Most keys of a large fleet are too thin for any: a rule needs frequent types."""
+        needed = 2 if self.settings.rules == "significant" else 1
+        return bool(subject.rules) or (
+            self.settings.rules != "none" and subject.trees[0].frequent >= needed
+        )
 
     def _queue_review(self, subject: Subject) -> None:
         if not subject.unreviewed:
@@ -195,9 +203,13 @@ class Forest:
         subject.unreviewed, subject.drift = False, 0.0
         # A pool's keys may have been counted since the pool was.
         subject.grow()
-        review = Review(subject, self.settings)
-        rule_changes(review, now_ms, out)
-        if review.capped or subject.limits:
+        if self._may_have_rules(subject):
+            review = Review(subject, self.settings)
+            rule_changes(review, now_ms, out)
             self.noted.check_rules(subject, review.capped)
         if subject.is_empty() and not subject.uncounted:
             self.registry.remove(subject)
+
+
+def _by_name(subject: Subject) -> tuple[bool, str, str]:
+    return subject.key is not None, subject.pool or "", subject.key or ""

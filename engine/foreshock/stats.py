@@ -56,6 +56,6 @@ def strongest(subjects: Iterable[Subject], most: int) -> list[Finding]:
     rules = ((subject, *rule) for subject in subjects for rule in subject.rules.items())
     found = nlargest(most, rules, key=lambda rule: (rule[2][0].confidence, rule[2][0].support))
     return [
-        stamped(Records(subject).rule("new", name, evidence), announced_at)
+        stamped(Records(subject).rule("new", name, evidence), announced_at, None)
         for subject, name, (evidence, announced_at) in found
     ]

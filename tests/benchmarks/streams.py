@@ -62,7 +62,7 @@ def telecom_like(keys, events, days=14, seed=1):
             kind, second = pending.pop()
             rows.append((key, names[kind], START_MS + 1000 * int(second)))
             for effect in effects[kind]:
-                if rng.random() < 0.35:
+                if rng.random() < 0.2:
                     pending.append((effect, second + rng.expovariate(1 / lags_s[effect])))
             if rng.random() < 0.15:
                 pending.append((kind, second + rng.uniform(5, 90)))

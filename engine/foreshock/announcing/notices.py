@@ -39,6 +39,8 @@ class Notices:
         self._set(subject, "pairs_capped", capped)
 
     def check_rules(self, subject: Subject, capped: bool) -> None:
+        if not capped and not subject.limits:
+            return
         text = (
             f"parallel rules have reached max-rules ({self.settings.max_rules or 0:,}): "
             "longer ones are left out; raise it, or min-confidence or min-support"

@@ -46,7 +46,7 @@ def rule_changes(review: Review, now_ms: int | None, changes: list[Finding]) -> 
         if (evidence := review.evidence(rule)) and (not told or _moved(told, evidence)):
             live[name] = evidence, announced_at
             record = records.rule("updated" if told else "new", name, evidence)
-            changes.append(stamped(record, announced_at))
+            changes.append(stamped(record, announced_at, None))
 
 
 def _verdicts(review: Review) -> Iterator[tuple[NamedRule, Verdict]]:

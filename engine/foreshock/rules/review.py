@@ -43,9 +43,6 @@ class Review:
         if self.settings.rules == "none":
             return {}
         if self.significant:
-            # A significant rule joins two different frequent types.
-            if self.subject.trees[0].frequent < 2:
-                return {}
             return {r: None for r in self.assessment.rules() if self._is_wanted(r.consequent)}
         found: dict[Rule, tuple[int, int] | None] = {}
         if SERIAL in self.trees:
