@@ -28,6 +28,7 @@ PRODUCING = {
     "compression.type": "lz4",
     "message.max.bytes": LARGEST_MESSAGE_BYTES,
     "retry.backoff.ms": 10,
+    "queue.buffering.max.kbytes": 64 * 1024,
 }
 CONSUMING = {
     "enable.auto.commit": False,
@@ -66,7 +67,7 @@ def group_of(connection: Connection, role: str) -> str:
 
 
 class ClientLog:
-    """Takes librdkafka's log lines, which arrive while their client is polled."""
+    """Stands in for a logger. librdkafka's lines arrive while their client is polled."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection

@@ -1,20 +1,17 @@
 """Findings as records of NAME.findings: how they are written, and how they are read back."""
 
 from collections.abc import Callable
-from typing import Any
 
 import msgpack
 import orjson
 from confluent_kafka import OFFSET_BEGINNING, Message
 
+from foreshock.findings import VERSION, Finding
 from foreshock_worker.errors import Failure
 from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.failures import failing
 from foreshock_worker.kafka.reading import Reader
 from foreshock_worker.kafka.topics import Names
-
-Finding = dict[str, Any]
-VERSION = 1
 
 ENCODERS: dict[str, Callable[[Finding], bytes]] = {"json": orjson.dumps, "msgpack": msgpack.packb}
 

@@ -63,3 +63,9 @@ class Reader:
             if waited_s > PATIENCE_S:
                 raise KafkaException(KafkaError(KafkaError._TIMED_OUT, "the broker went silent"))
             yield from records
+
+
+def lag_of(consumer: Consumer, position: TopicPartition) -> int:
+    """How far a position is from its partition's end, as of the last fetch. It asks no broker."""
+    _, end = consumer.get_watermark_offsets(position, cached=True)
+    return max(0, end - position.offset) if position.offset >= 0 else 0

@@ -33,10 +33,12 @@ class Names:
         self.findings = f"{name}.findings"
         self.rejected = f"{name}.rejected"
         self.alerts = f"{name}.alerts"
+        # A key has the same partition number in each of these.
+        self.paired = (self.routed, self.state, self.findings)
 
     def refuse_as_input(self, topics: Iterable[str]) -> None:
         for topic in topics:
-            if topic in vars(self).values():
+            if topic in (*self.paired, self.rejected, self.alerts):
                 raise UsageError(f"topics: {topic} is one of the worker's own, not an input")
 
 

@@ -1,0 +1,181 @@
+"""The Faust app: its agents, its web pages, and its life from start to stop.
+
+Faust's own Kafka transport is switched off. confluent-kafka does that work, in batches.
+"""
+
+import asyncio
+import logging
+import os
+import signal
+from collections.abc import Callable, Iterator
+from threading import Event, Timer
+
+import faust
+from confluent_kafka import KafkaException
+from faust.web import Request, Response, View
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+
+from foreshock.settings import Settings
+from foreshock_worker.agents.context import Context
+from foreshock_worker.agents.intake import Intake
+from foreshock_worker.agents.mining import Mining
+from foreshock_worker.agents.runner import RETRY_AFTER_S, Runner
+from foreshock_worker.agents.settings import Worker
+from foreshock_worker.agents.stage import Stage
+from foreshock_worker.agents.startup import prepare
+from foreshock_worker.agents.sweeper import Sweeper
+from foreshock_worker.decoding.decoder import Decoder
+from foreshock_worker.errors import Failure
+from foreshock_worker.kafka.cluster import Cluster, Unreachable
+from foreshock_worker.kafka.settings import Connection
+from foreshock_worker.monitoring import catalogue
+from foreshock_worker.monitoring.metrics import Metrics, Reading
+from foreshock_worker.monitoring.series import start_series
+
+REACH_S = 3.0
+# Inside the 30 s that Kubernetes allows.
+STOP_WITHIN_S = 25.0
+
+log = logging.getLogger(__name__)
+
+
+class WithoutKafka(faust.App.BootStrategy):  # type: ignore[misc, valid-type]
+    enable_kafka = False
+    enable_sensors = False
+
+
+class App(faust.App):
+    BootStrategy = WithoutKafka
+
+    async def on_first_start(self) -> None:
+        """Faust would make a folder for its tables. The worker needs no disk."""
+
+    async def on_started(self) -> None:
+        """Faust would wait for its tables to recover, and for a rebalance to open the channels."""
+        self.flow_control.resume()
+
+
+class Process:
+    """One worker. Make it inside a running event loop."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        settings: Settings,
+        worker: Worker,
+        decoders: dict[str, Decoder],
+    ) -> None:
+        self._connection = connection
+        self._settings = settings
+        self._worker = worker
+        self._decoders = decoders
+        self._stopping = Event()
+        self._metrics = Metrics()
+        self._metrics.sources.append(self._readings)
+        start_series(self._metrics, decoders)
+        host, port = worker.listen
+        self._app = App("foreshock", web_bind=host, web_port=port)
+        self._runners = {name: Runner(self._app, name) for name in ("intake", "mining", "sweeper")}
+        self._add_pages()
+
+    async def run(self) -> None:
+        """Until a signal, or the first error that waiting cannot cure, which is raised."""
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, self._stop)
+        await self._serve()
+        try:
+            if context := await asyncio.to_thread(self._connect):
+                await self._run_stages(context)
+        finally:
+            await self._app.stop()
+
+    async def _serve(self) -> None:
+        try:
+            await self._app.start()
+        except OSError as error:
+            where = ":".join(map(str, self._worker.listen))
+            raise Failure(f"cannot listen on {where}: {error.strerror}; set --listen") from None
+        host, port, *_ = self._app.web._runner.addresses[0]  # type: ignore[attr-defined]
+        log.info("serving /metrics, /healthz and /readyz on %s:%d", host, port)
+
+    def _connect(self) -> Context | None:
+        while not self._stopping.is_set():
+            try:
+                cluster = Cluster(self._connection, REACH_S)
+                context = prepare(cluster, self._settings, self._worker, self._metrics)
+                context.stopping = self._stopping
+                return context
+            except Unreachable as error:
+                log.warning("%s; still trying", error)
+            except KafkaException as exception:
+                log.warning("cannot set up the topics: %s; still trying", exception.args[0].str())
+                self._stopping.wait(RETRY_AFTER_S)
+        return None
+
+    async def _run_stages(self, context: Context) -> None:
+        inputs = list(self._decoders)
+        makers: dict[str, Callable[[], Stage]] = {
+            "intake": lambda: Intake(context, self._decoders),
+            "mining": lambda: Mining(context),
+        }
+        if self._settings.horizon_ms is not None:
+            makers["sweeper"] = lambda: Sweeper(context, inputs, self._owned)
+        log.info("mining %s into %s", ", ".join(inputs), context.names.findings)
+        runs = [
+            asyncio.create_task(self._runners[name].run(context, makers[name])) for name in makers
+        ]
+        done, _ = await asyncio.wait(runs, return_when=asyncio.FIRST_COMPLETED)
+        self._stop(next(filter(None, (each.exception() for each in done)), None))
+        for outcome in await asyncio.gather(*done, *set(runs) - done, return_exceptions=True):
+            if outcome:
+                raise outcome
+
+    def _stop(self, error: BaseException | None = None) -> None:
+        if not self._stopping.is_set():
+            log.log(
+                logging.ERROR if error else logging.INFO,
+                "stopping%s",
+                f": {error}" if error else "",
+            )
+            self._stopping.set()
+            watchdog = Timer(STOP_WITHIN_S, _give_up, [1 if error else 0])
+            watchdog.daemon = True
+            watchdog.start()
+
+    def _owned(self) -> list[int]:
+        mining = self._runners["mining"].stage
+        return list(mining.partitions) if isinstance(mining, Mining) else []
+
+    def _is_ready(self) -> bool:
+        stages = (self._runners[name].stage for name in ("intake", "mining"))
+        return all(stage and stage.ready for stage in stages) and not self._stopping.is_set()
+
+    def _readings(self) -> Iterator[Reading]:
+        yield catalogue.READY, (), self._is_ready()
+        for phase in ("restoring", "mining"):
+            yield catalogue.PARTITIONS, (phase,), 0
+        for runner in self._runners.values():
+            if stage := runner.stage:
+                yield from stage.readings()
+
+    def _add_pages(self) -> None:
+        @self._app.page("/metrics")
+        async def metrics(view: View, _: Request) -> Response:
+            headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
+            return view.bytes(self._metrics.page(), headers=headers)
+
+        @self._app.page("/healthz")
+        async def health(view: View, _: Request) -> Response:
+            return view.text("ok\n")
+
+        @self._app.page("/readyz")
+        async def readiness(view: View, _: Request) -> Response:
+            return (
+                view.text("ready\n") if self._is_ready() else view.text("not ready\n", status=503)
+            )
+
+
+def _give_up(code: int) -> None:
+    """A client that waits for a dead broker cannot be interrupted. Nothing is lost by leaving."""
+    log.warning("Kafka did not answer within %d s of stopping; leaving without it", STOP_WITHIN_S)
+    os._exit(code)

@@ -1,0 +1,89 @@
+"""Mines one shard in short slices, so that no key or partition keeps the others waiting."""
+
+import logging
+import time
+from collections import deque
+
+from confluent_kafka import Message
+
+from foreshock_worker.agents.context import Context, now_ms
+from foreshock_worker.agents.pace import COUNT_AFTER_S, REVIEW_AFTER_S, Allowance, Chore
+from foreshock_worker.monitoring import catalogue
+from foreshock_worker.state.shard import Shard
+
+# A slice ends with the first step that takes it past its time. With a backlog, findings are late
+# already, and longer slices make for fewer commits.
+COUNT_SLICE_S = 0.01
+REVIEW_SLICE_S = 0.002
+BACKLOG_SLICE_S = 0.05
+KEYS_PER_COUNT = 8
+KEYS_PER_REVIEW = 2
+
+log = logging.getLogger(__name__)
+
+
+class Miner:
+    def __init__(self, context: Context, shard: Shard, allowance: Allowance) -> None:
+        self.shard = shard
+        self._context = context
+        self._allowance = allowance
+        self._counting = Chore(COUNT_AFTER_S)
+        self._reviewing = Chore(REVIEW_AFTER_S)
+        # When the batches were sent that wait for a pass of counting, and that are in this one.
+        self._sent_ms: list[int] = []
+        self._in_pass: list[int] = []
+
+    def add(self, inbox: deque[Message]) -> None:
+        added = 0
+        while inbox:
+            events, sent_ms = self.shard.apply(inbox.popleft(), now_ms())
+            added += events
+            if sent_ms is not None:
+                self._sent_ms.append(sent_ms)
+        self._context.metrics.add(catalogue.EVENTS, added)
+
+    def work(self, backlog: bool, idle: bool) -> bool:
+        """Do a slice of what is due. True if anything was."""
+        counted = self._count(backlog)
+        allowed = idle or self._allowance.is_left(time.monotonic())
+        reviewed = self._review(backlog, allowed, idle)
+        for notice in self.shard.forest.notices():
+            self._context.metrics.add(catalogue.LIMITS, 1, notice.kind)
+            log.warning(f"{notice.kind}: %s", notice.text)
+        return counted or reviewed
+
+    def _count(self, backlog: bool) -> bool:
+        forest, started_s = self.shard.forest, time.monotonic()
+        if not self._counting.is_due(forest.uncounted, backlog, started_s):
+            return False
+        if not self._in_pass:
+            self._in_pass, self._sent_ms = self._sent_ms, []
+        until_s, done = started_s + (BACKLOG_SLICE_S if backlog else COUNT_SLICE_S), False
+        stamp_ms = now_ms()
+        while not done and time.monotonic() < until_s:
+            self.shard.report(forest.count(stamp_ms, KEYS_PER_COUNT), stamp_ms)
+            done = self._counting.did(KEYS_PER_COUNT) or not forest.uncounted
+        self._context.metrics.observe(catalogue.UPDATE, time.monotonic() - started_s)
+        if done:
+            self._observe_delays()
+        return True
+
+    def _observe_delays(self) -> None:
+        if not self.shard.forest.uncounted:
+            self._in_pass, self._sent_ms = self._in_pass + self._sent_ms, []
+        while self._in_pass:
+            self._context.metrics.observe(catalogue.DELAY, (now_ms() - self._in_pass.pop()) / 1000)
+
+    def _review(self, backlog: bool, allowed: bool, idle: bool) -> bool:
+        forest, started_s = self.shard.forest, time.monotonic()
+        if not (self._reviewing.is_due(forest.unreviewed, backlog, started_s) and allowed):
+            return False
+        until_s, done = started_s + (BACKLOG_SLICE_S if backlog or idle else REVIEW_SLICE_S), False
+        stamp_ms = now_ms()
+        while not done and time.monotonic() < until_s:
+            self.shard.report(forest.review(stamp_ms, KEYS_PER_REVIEW), stamp_ms)
+            done = self._reviewing.did(KEYS_PER_REVIEW) or not forest.unreviewed
+        took_s = time.monotonic() - started_s
+        self._allowance.spend(0 if idle else took_s)
+        self._context.metrics.observe(catalogue.REVIEW, took_s)
+        return True

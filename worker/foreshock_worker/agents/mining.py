@@ -1,0 +1,196 @@
+"""The mining stage: owns the routed partitions that its group gives it, and gives each its turn.
+
+Two consumers share the work. The group's reads nothing, so a restore of any length cannot make it
+miss a poll. The other reads each partition from exactly where its restore ended.
+"""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from confluent_kafka import OFFSET_END, KafkaError, KafkaException, Message, TopicPartition
+
+from foreshock.values import LARGEST_COUNT
+from foreshock_worker.agents.context import Context
+from foreshock_worker.agents.pace import Allowance
+from foreshock_worker.agents.partition import Partition
+from foreshock_worker.agents.stage import Stage
+from foreshock_worker.kafka import clients
+from foreshock_worker.kafka.failures import failing_if_permanent
+from foreshock_worker.kafka.group import Group, Partitions
+from foreshock_worker.kafka.reading import WAIT_S, lag_of, take
+from foreshock_worker.monitoring import catalogue
+from foreshock_worker.monitoring.metrics import Reading
+from foreshock_worker.state.layout import refuse_change
+from foreshock_worker.state.records import Layout
+
+BATCH = 64
+BACKLOG_RECORDS = 200
+# Past this, reading waits for the commits that hold the inboxes up.
+INBOXES_BYTES = 32 * 2**20
+BUSY_WAIT_S = 0.004
+OWING_WAIT_S = 0.02
+IDLE_AFTER_S = 0.1
+# Time for a worker that has been fenced to hear that the partition is no longer its own.
+RETRY_AFTER_S = 1.0
+HAND_OVER_S = 15.0
+
+log = logging.getLogger(__name__)
+
+
+class Mining(Stage):
+    def __init__(self, context: Context) -> None:
+        self.partitions: dict[int, Partition] = {}
+        self._context = context
+        self._topic = context.names.routed
+        self._allowance = Allowance(time.monotonic())
+        self._reader = clients.consumer(context.connection, own={"auto.offset.reset": "error"})
+        self._group = Group(
+            context.connection, "mining", [self._topic], None, self._assigned, self._released
+        )
+        self._wait_s = WAIT_S
+        self._received_s = 0.0
+        self._lag = 0
+
+    @property
+    def ready(self) -> bool:
+        return self._group.joined and all(each.miner for each in list(self.partitions.values()))
+
+    def readings(self) -> Iterator[Reading]:
+        yield catalogue.LAG, (self._topic,), self._lag
+        for partition in list(self.partitions.values()):
+            yield from partition.readings()
+
+    def fetch(self) -> list[Message]:
+        if (message := self._group.consumer.poll(0)) is not None and (error := message.error()):
+            self._heed(error)
+        if sum(each.inbox_bytes for each in self.partitions.values()) > INBOXES_BYTES:
+            time.sleep(self._wait_s)
+            return []
+        return take(self._reader, BATCH, self._wait_s)
+
+    def process(self, messages: list[Message]) -> None:
+        for message in messages:
+            self._deliver(message)
+        positions = self._reader.position(self._reader.assignment())
+        self._lag = sum(lag_of(self._reader, at) for at in positions)
+        self._wait_s = WAIT_S
+        for partition in list(self.partitions.values()):
+            with self._restarting(partition):
+                self._wait_s = min(self._wait_s, self._give_turn(partition))
+        self._group.commit()
+
+    def close(self) -> None:
+        try:
+            self._group.consumer.close()
+        finally:
+            for partition in list(self.partitions.values()):
+                self._drop(partition)
+            self._reader.close()
+
+    def _deliver(self, message: Message) -> None:
+        partition = self.partitions.get(message.partition())  # type: ignore[arg-type]
+        if error := message.error():
+            if partition is None:
+                return self._heed(error)
+            with self._restarting(partition), failing_if_permanent(f"read {self._topic}"):
+                raise KafkaException(error)
+        elif partition and partition.miner:
+            partition.receive(message)
+            self._received_s = time.monotonic()
+        return None
+
+    def _heed(self, error: KafkaError) -> None:
+        if error.code() != KafkaError._MAX_POLL_EXCEEDED:
+            with failing_if_permanent(f"read {self._topic}"):
+                raise KafkaException(error)
+
+    def _give_turn(self, partition: Partition) -> float:
+        """Gives how long the partition can wait for its next."""
+        restoring = partition.miner is None
+        if not partition.collect():
+            return OWING_WAIT_S if restoring or self._context.backlog else BUSY_WAIT_S
+        if restoring and partition.miner:
+            start = TopicPartition(self._topic, partition.number, partition.miner.shard.offset)
+            self._reader.incremental_assign([start])
+        everyone = self.partitions.values()
+        limit = self._context.worker.max_keys or LARGEST_COUNT
+        backlog = self._context.backlog or self._lag > BACKLOG_RECORDS
+        more = partition.advance(
+            more_keys=limit - sum(each.keys for each in everyone),
+            backlog=backlog,
+            idle=not backlog and time.monotonic() - self._received_s > IDLE_AFTER_S,
+            may_snapshot=not any(each.snapshotting for each in everyone),
+        )
+        self._note_durable(partition)
+        if more:
+            return 0.0
+        return BUSY_WAIT_S if partition.busy else OWING_WAIT_S if partition.owing else WAIT_S
+
+    def _note_durable(self, partition: Partition) -> None:
+        if partition.durable_offset is not None:
+            self._group.durable[self._topic, partition.number] = partition.durable_offset
+
+    @contextmanager
+    def _restarting(self, partition: Partition) -> Iterator[None]:
+        """After a failed write, memory is ahead of the broker. Go back to what the broker has."""
+        try:
+            yield
+        except KafkaException as exception:
+            reason = exception.args[0].str()
+            log.warning(
+                "partition %d starts again from its last commit: %s", partition.number, reason
+            )
+            self._context.metrics.add(catalogue.RECOVERIES, 1, "partition")
+            self._drop(partition, then_open=True)
+
+    def _drop(self, partition: Partition, then_open: bool = False) -> None:
+        number = partition.number
+        if partition.miner:
+            self._reader.incremental_unassign([TopicPartition(self._topic, number)])
+        partition.close()
+        if then_open:
+            self._open(number, RETRY_AFTER_S)
+        else:
+            del self.partitions[number]
+
+    def _open(self, number: int, pause_s: float) -> None:
+        self.partitions[number] = Partition(self._context, number, self._allowance, pause_s)
+
+    def _assigned(self, given: Partitions) -> None:
+        layout = self._context.layout
+        for each in given:
+            each.offset = OFFSET_END
+            if each.partition >= layout.partitions:
+                refuse_change(layout, Layout(self._context.cluster.partitions(self._topic), None))
+            self._open(each.partition, 0.0)
+        self._group.consumer.incremental_assign(given)
+        self._group.consumer.pause(given)
+
+    def _released(self, taken: Partitions, lost: bool) -> None:
+        leaving = [self.partitions[at.partition] for at in taken if at.partition in self.partitions]
+        if leaving:
+            numbers = ", ".join(str(each.number) for each in leaving)
+            level, how = (logging.WARNING, "lost") if lost else (logging.INFO, "handing over")
+            log.log(level, f"{how} partitions %s", numbers)
+        try:
+            if not lost:
+                self._hand_over([each for each in leaving if each.miner])
+        finally:
+            for partition in leaving:
+                self._drop(partition)
+
+    def _hand_over(self, leaving: list[Partition]) -> None:
+        """If this fails, the next owner only has more of the log to replay."""
+        deadline_s = time.monotonic() + HAND_OVER_S
+        for step in (Partition.hand_over, self._note_durable):
+            for partition in list(leaving):
+                try:
+                    if not partition.collect(max(0.0, deadline_s - time.monotonic())):
+                        raise KafkaException(KafkaError(KafkaError._TIMED_OUT))
+                    step(partition)
+                except KafkaException as exception:
+                    leaving.remove(partition)
+                    reason = exception.args[0].str()
+                    log.warning("no last snapshot of partition %d: %s", partition.number, reason)

@@ -1,0 +1,75 @@
+"""Runs a stage under Faust: a service fetches each batch, and an agent processes it."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import faust
+from confluent_kafka import KafkaException, Message
+
+from foreshock_worker.agents.context import Abandoned, Context
+from foreshock_worker.agents.stage import Stage
+from foreshock_worker.kafka.failures import failing_if_permanent
+from foreshock_worker.monitoring import catalogue
+
+T = TypeVar("T")
+RETRY_AFTER_S = 1.0
+
+log = logging.getLogger(__name__)
+
+
+class Runner:
+    """The stage's own work is done on a thread, so the event loop is free for health checks."""
+
+    def __init__(self, app: faust.App, name: str) -> None:
+        self.name = name
+        self.stage: Stage | None = None
+        self._thread = ThreadPoolExecutor(1, name)
+        self._channel = app.channel()
+        app.agent(self._channel, name=name)(self._agent)
+
+    async def run(self, context: Context, make: Callable[[], Stage]) -> None:
+        """Until the worker stops. A Kafka error starts the stage again from what is committed."""
+        while not context.stopping.is_set():
+            try:
+                with failing_if_permanent(f"run the {self.name} stage"):
+                    await self._feed(context, make)
+            except Abandoned:
+                return
+            except KafkaException as exception:
+                log.warning(f"the {self.name} stage starts again: %s", exception.args[0].str())
+                context.metrics.add(catalogue.RECOVERIES, 1, self.name)
+                await asyncio.sleep(RETRY_AFTER_S)
+
+    async def _feed(self, context: Context, make: Callable[[], Stage]) -> None:
+        self.stage = stage = await self._on_thread(make)
+        try:
+            while not context.stopping.is_set():
+                batch = Batch(stage, await self._on_thread(stage.fetch))
+                await self._channel.send(value=batch)
+                await batch.done
+        finally:
+            self.stage = None
+            await self._on_thread(stage.close)
+
+    async def _agent(self, batches: faust.StreamT["Batch"]) -> None:
+        """Faust would log an exception and go on to the next batch, so it goes to the feeder."""
+        async for batch in batches:
+            try:
+                await self._on_thread(batch.stage.process, batch.messages)
+                batch.done.set_result(None)
+            except Exception as error:
+                batch.done.set_exception(error)
+            batch.messages = []
+
+    async def _on_thread(self, call: Callable[..., T], *arguments: Any) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, call, *arguments)
+
+
+class Batch:
+    def __init__(self, stage: Stage, messages: list[Message]) -> None:
+        self.stage = stage
+        self.messages = messages
+        self.done: asyncio.Future[None] = asyncio.get_running_loop().create_future()

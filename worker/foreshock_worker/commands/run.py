@@ -1,0 +1,32 @@
+"""Run the worker: read events from Kafka, and publish episodes and rules as they change.
+
+Start more copies with the same --name to share the work. SIGTERM stops it cleanly.
+"""
+
+from foreshock.settings import Settings
+from foreshock_worker.agents.settings import Worker
+from foreshock_worker.config import Config
+from foreshock_worker.decoding.settings import Input, Topics
+from foreshock_worker.kafka.settings import Connection
+from foreshock_worker.monitoring import logs
+
+GROUPS = (Connection, Topics, Worker, Input, Settings, logs.Logs)
+
+
+def main(config: Config) -> int:
+    import asyncio
+
+    from foreshock_worker.agents.app import Process
+    from foreshock_worker.decoding.sources import topic_decoders
+    from foreshock_worker.kafka.topics import Names
+
+    connection, decoders = config.get(Connection), topic_decoders(config)
+    Names(connection.name).refuse_as_input(decoders)
+    settings = config.get(Settings, worker=True)
+    logs.setup(config)
+
+    async def run() -> None:
+        await Process(connection, settings, config.get(Worker), decoders).run()
+
+    asyncio.run(run())
+    return 0

@@ -1,0 +1,23 @@
+"""Starts each counter's series at zero, so that its first rise shows in a rate or an alert."""
+
+from collections.abc import Iterable
+from itertools import product
+
+from foreshock_worker.decoding.rejection import REASONS
+from foreshock_worker.kafka.rejected import REFUSALS
+from foreshock_worker.monitoring import catalogue
+from foreshock_worker.monitoring.metrics import Metrics
+
+
+def start_series(metrics: Metrics, topics: Iterable[str]) -> None:
+    labels: dict[catalogue.Metric, list[Iterable[str]]] = {
+        catalogue.MESSAGES: [topics],
+        catalogue.REJECTED: [[*REASONS, *REFUSALS]],
+        catalogue.SKIPPED: [["null", "filtered", "ignored"]],
+        catalogue.LIMITS: [["shortened", "pairs_capped", "rules_capped", "history_cut"]],
+        catalogue.RECOVERIES: [["intake", "mining", "sweeper", "partition"]],
+        catalogue.FINDINGS: [["episode", "rule"], ["new", "updated", "retired"]],
+    }
+    for metric, values in labels.items():
+        for each in product(*values):
+            metrics.add(metric, 0, *each)
