@@ -62,6 +62,14 @@ class Site:
     def start(self, *flags, env=None):
         return self.launch(*flags, env=env).ready()
 
+    def stop(self):
+        """Stop every worker at once, and check that each ends cleanly."""
+        running = [worker for worker in self.workers if worker.running]
+        for worker in running:
+            worker.process.terminate()
+        for worker in running:
+            assert worker.exit_code() == 0, worker.log
+
     def command(self, name, *arguments, **options):
         """Run another command against this site, to its end."""
         line = [*FORESHOCK, name, *self.flags, *map(str, arguments)]

@@ -6,7 +6,7 @@ from typing import Any
 from foreshock.values import count, one_of, or_none, positive_duration, setting
 
 
-def _address(value: Any) -> tuple[str, int]:
+def address(value: Any) -> tuple[str, int]:
     host, _, port = str(value).rpartition(":")
     if not host or not port.isdecimal() or int(port) > 65535:
         raise ValueError(f"expected HOST:PORT, such as 127.0.0.1:6066, not {value!r}")
@@ -25,7 +25,7 @@ class Worker:
     )
     listen: tuple[str, int] = setting(
         "127.0.0.1:6066",
-        _address,
+        address,
         "where to serve /metrics, /healthz and /readyz; port 0 takes any that is free",
         metavar="HOST:PORT",
     )

@@ -61,7 +61,8 @@ class Restorer:
         if start > stored.seal.routed_offset:
             raise Failure(
                 f"partition {self._partition} of {routed} starts at offset {start}, but no whole"
-                f" snapshot covers it past {stored.seal.routed_offset}: records were deleted; {AFRESH}"
+                f" snapshot covers it past {stored.seal.routed_offset}: records were deleted;"
+                f" {AFRESH}"
             )
         for topic, reached in ((routed, stored.mark), (findings, stored.seal.findings_offset)):
             if self._ends[topic, self._partition] < reached:

@@ -1,0 +1,73 @@
+"""The promise, as checks: once things settle, a site holds what `mine` finds in the same events."""
+
+import subprocess
+import tempfile
+
+import orjson
+
+from foreshock.settings import Settings
+from foreshock_worker import cli
+from foreshock_worker.agents.settings import Worker
+from foreshock_worker.agents.startup import prepare
+from foreshock_worker.monitoring.metrics import Metrics
+from foreshock_worker.state.restore import Restorer
+from tests.kafka.process import FORESHOCK
+from tests.kafka.site import plain
+
+
+def mine_file(path, *flags):
+    command = [*FORESHOCK, "mine", str(path), "--format", "jsonl", *map(str, flags)]
+    done = subprocess.run(command, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    return [orjson.loads(line) for line in done.stdout.splitlines()]
+
+
+def mine(events, *flags):
+    with tempfile.NamedTemporaryFile(suffix=".jsonl") as file:
+        file.writelines(plain(*event) + b"\n" for event in events)
+        file.flush()
+        return mine_file(file.name, *flags)
+
+
+def ids(findings, kind):
+    return {finding["id"] for finding in findings if finding["kind"] == kind}
+
+
+def stored_forests(site, *flags):
+    """What a new worker would restore. No worker may be running."""
+    config = cli.configure(["run", *map(str, flags)], {})
+    settings = config.get(Settings, worker=True)
+    context = prepare(site.cluster, settings, config.get(Worker), Metrics())
+    restorers = [Restorer(context, n, lambda: None) for n in range(context.layout.partitions)]
+    return [restorer.restore().forest for restorer in restorers]
+
+
+def assert_told_once(changes):
+    """Each finding goes new, updated..., retired, and keeps its `announced_at` throughout."""
+    announced = {}
+    for finding in changes:
+        if finding["change"] == "new":
+            assert finding["id"] not in announced, f"announced twice: {finding}"
+            announced[finding["id"]] = finding["announced_at"]
+        else:
+            assert announced.get(finding["id"]) == finding["announced_at"], finding
+            if finding["change"] == "retired":
+                del announced[finding["id"]]
+
+
+def assert_agrees(site, mined, *flags, timeout_s=120):
+    """Settle, stop the workers, and compare. `flags` are the mining settings that they had."""
+    site.settle(timeout_s)
+    site.stop()
+    assert mined, "there is nothing to compare"
+    live = site.live()
+    assert ids(live, "episode") == ids(mined, "episode")
+    assert ids(live, "rule") >= ids(mined, "rule")
+    assert_told_once(site.changes())
+
+    forests = stored_forests(site, *flags)
+    # Only rules in the band may be extra, and none may be live that no worker knows of.
+    assert sum(forest.stats().live_rules for forest in forests) == len(ids(live, "rule"))
+    # The topic's figures may lag, but those of the stored histories are exact.
+    stored = {each["id"]: each for forest in forests for each in forest.findings()}
+    assert stored == {each["id"]: each for each in mined}

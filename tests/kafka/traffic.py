@@ -1,0 +1,76 @@
+"""Made-up alarms that keep giving new findings, and a thread that sends them."""
+
+import random
+import threading
+import time
+from itertools import count, islice
+
+DAY_MS = 86_400_000
+NOISE = ["fan", "psu", "login", "temp"]
+
+
+def now_ms():
+    return time.time_ns() // 1_000_000
+
+
+def alarms(seed=0, events_per_key=200):
+    """Endless (key, type, time_ms): cascades among noise, a tenth late, and a few repeated.
+
+    New keys keep appearing, and the times stay within the default horizon.
+    """
+    rng = random.Random(seed)
+    start_ms = now_ms() - 20 * DAY_MS
+    clocks = {}
+    for step in count():
+        newest = 3 + 2 * step // events_per_key
+        key = f"sw{rng.randrange(max(0, newest - 20), newest)}/eth0"
+        at = clocks[key] = clocks.get(key, start_ms) + rng.randrange(60_000, 3_600_000)
+        if rng.random() < 0.1:
+            at -= rng.randrange(6 * 3_600_000)
+        if rng.random() < 0.4:
+            yield key, "crc", at
+            yield key, "flap", at + rng.randrange(4000, 6000)
+            yield key, "down", at + rng.randrange(20_000, 30_000)
+        else:
+            yield from [(key, rng.choice(NOISE), at)] * rng.choice([1] * 19 + [2])
+
+
+def some_alarms(number, seed=0):
+    return list(islice(alarms(seed), number))
+
+
+def cascades(key, times=8, start_ms=None, every_ms=3_600_000, lag_ms=5000):
+    """`cause`, then `effect`, at uneven intervals."""
+    start_ms = start_ms or now_ms() - 10 * DAY_MS
+    starts = [start_ms + n * every_ms + (n * n * 7919) % (every_ms // 2) for n in range(times)]
+    return [each for at in starts for each in ((key, "cause", at), (key, "effect", at + lag_ms))]
+
+
+class Traffic:
+    """Sends alarms for as long as its `with` block runs. `sent` then lists them."""
+
+    def __init__(self, site, per_second=500, events=None):
+        self.sent = []
+        self._site = site
+        self._events = events or alarms()
+        self._batch = per_second // 20
+        self._done = threading.Event()
+        self._thread = threading.Thread(target=self._send, daemon=True)
+
+    @property
+    def running(self):
+        return self._thread.is_alive()
+
+    def __enter__(self):
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._done.set()
+        self._thread.join(60)
+
+    def _send(self):
+        while not self._done.wait(0.05) and (batch := list(islice(self._events, self._batch))):
+            # First, so that a send that fails shows as a difference.
+            self.sent += batch
+            self._site.send(batch)

@@ -1,0 +1,76 @@
+"""Takes rejected messages through the intake's steps again, each once."""
+
+from collections import Counter
+
+from confluent_kafka import OFFSET_BEGINNING, Message, TopicPartition
+
+from foreshock_worker.agents.context import Context
+from foreshock_worker.agents.forwarding import Forwarder
+from foreshock_worker.config import Config
+from foreshock_worker.decoding.decoder import Decoder
+from foreshock_worker.decoding.layout import layout_of
+from foreshock_worker.decoding.settings import Input, Selection
+from foreshock_worker.decoding.sources import topic_decoder
+from foreshock_worker.kafka import clients
+from foreshock_worker.kafka.cluster import Offsets
+from foreshock_worker.kafka.reading import Reader
+from foreshock_worker.kafka.rejected import original_of
+from foreshock_worker.kafka.writing import Writer
+
+ROLE = "retry"
+BATCH = 1000
+
+
+class Retry:
+    """What fails again goes back on the rejected topic, for the next retry."""
+
+    def __init__(self, context: Context, config: Config) -> None:
+        self.messages = self.events = 0
+        self.rejected: Counter[str] = Counter()
+        self._context = context
+        self._config = config
+        self._topic = context.names.rejected
+        self._forwarder = Forwarder(context, Writer(context.connection))
+        # What the miner refused is in the plain shape, whatever the input's mapping is.
+        pool = context.settings.pool
+        plain = Selection(pool if pool in (None, "all") else "pool", context.settings.ignore)
+        self._decoders = {context.names.routed: Decoder(layout_of(Input(), plain))}
+
+    def run(self) -> None:
+        cluster = self._context.cluster
+        ends = cluster.ends(cluster.every_partition([self._topic]), committed=True)
+        for (_, partition), start in cluster.positions(ROLE, ends).items():
+            self._retry(partition, start, ends[self._topic, partition])
+        self._commit(ends)
+
+    def _retry(self, partition: int, start: int, end: int) -> None:
+        starts = {partition: start if start >= 0 else OFFSET_BEGINNING}
+        with Reader(self._context.connection, self._topic, starts) as reader:
+            for record in reader.to_end():
+                if (record.offset() or 0) >= end:
+                    break
+                self._take(record)
+        self._finish()
+
+    def _take(self, record: Message) -> None:
+        if (message := original_of(record)) is not None:
+            topic = message.topic() or ""
+            if topic not in self._decoders:
+                self._decoders[topic] = topic_decoder(topic, self._config)
+            self._forwarder.take([message], self._decoders[topic])
+            self.messages += 1
+            if self.messages % BATCH == 0:
+                self._finish()
+
+    def _finish(self) -> None:
+        tally = self._forwarder.finish()
+        self.events += tally.events
+        self.rejected += tally.rejected
+
+    def _commit(self, ends: Offsets) -> None:
+        consumer = clients.consumer(self._context.connection, ROLE)
+        try:
+            offsets = [TopicPartition(*place, end) for place, end in ends.items()]
+            consumer.commit(offsets=offsets, asynchronous=False)
+        finally:
+            consumer.close()
