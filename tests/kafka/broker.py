@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 from foreshock_worker.kafka.cluster import Cluster, Unreachable
@@ -111,6 +112,14 @@ class Broker:
         if self.process:
             self.process.send_signal(how)
             self.process.wait()
+
+    @contextmanager
+    def down(self, how):
+        self.stop(how)
+        try:
+            yield
+        finally:
+            self.start()
 
     def _answers(self):
         assert self.process.poll() is None, (self.folder / "broker.log").read_text()[-4000:]

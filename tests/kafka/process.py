@@ -49,6 +49,10 @@ class Worker:
         """The sum of the series `foreshock_NAME` that have these labels."""
         return total(self.samples(), name, **labels)
 
+    def memory_bytes(self):
+        resident = (each for each in self.samples() if each.name == "process_resident_memory_bytes")
+        return sum(each.value for each in resident)
+
     def wait_for(self, condition, what, **patience):
         """Like `wait_for`, but it fails at once if the worker ends, and shows its log."""
 

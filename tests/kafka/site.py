@@ -5,6 +5,7 @@ import uuid
 
 import orjson
 from confluent_kafka import OFFSET_BEGINNING, KafkaException
+from confluent_kafka.admin import AlterConfigOpType, ConfigEntry, ConfigResource
 
 from foreshock_worker.kafka import published, topics
 from foreshock_worker.kafka.cluster import Cluster
@@ -21,6 +22,10 @@ IMPATIENT += ["--kafka", "topic.metadata.refresh.interval.ms=1000"]
 
 def plain(key, type, time_ms):
     return orjson.dumps({"key": key, "type": type, "time": time_ms})
+
+
+def dotted(settings):
+    return {key.replace("_", "."): str(value) for key, value in settings.items()}
 
 
 class Site:
@@ -50,8 +55,17 @@ class Site:
 
     def create(self, topic, partitions=1, **settings):
         """Settings are written with `_` for `.`."""
-        dotted = {key.replace("_", "."): str(value) for key, value in settings.items()}
-        topics.ensure(self.cluster, topic, partitions, dotted)
+        topics.ensure(self.cluster, topic, partitions, dotted(settings))
+
+    def alter(self, topic, **settings):
+        operation = {"incremental_operation": AlterConfigOpType.SET}
+        entries = [ConfigEntry(*entry, **operation) for entry in dotted(settings).items()]
+        resource = ConfigResource("topic", topic, incremental_configs=entries)
+        self.cluster.admin.incremental_alter_configs([resource])[resource].result()
+        wait_for(
+            lambda: topics.settings_of(self.cluster, topic).items() >= dotted(settings).items(),
+            "the broker to apply the settings",
+        )
 
     def launch(self, *flags, env=None):
         """Start a worker on `inputs`, without waiting for it."""

@@ -18,7 +18,9 @@ def test_findings_from_several_topics_and_formats_are_those_of_mine(site, tmp_pa
     events, packed = some_alarms(2000), f"{site.name}-packed"
     site.create(packed, partitions=2)
     site.send(events[::2])
-    site.send_raw((msgpack.packb({"host": k, "what": t, "at": ms}) for k, t, ms in events[1::2]), packed)
+    site.send_raw(
+        (msgpack.packb({"host": k, "what": t, "at": ms}) for k, t, ms in events[1::2]), packed
+    )
     config = tmp_path / "foreshock.toml"
     config.write_text(
         f'[[sources]]\ntopics = ["{packed}"]\ninput_format = "msgpack"\n'

@@ -1,0 +1,113 @@
+"""Input topics as they are found in the wild."""
+
+import pytest
+
+from foreshock_worker.kafka import clients
+from tests.kafka.agreement import assert_agrees, mine
+from tests.kafka.site import plain
+from tests.kafka.traffic import DAY_MS, Traffic, cascades, now_ms, some_alarms
+from tests.kafka.waiting import wait_for
+
+pytestmark = pytest.mark.kafka
+
+SMALL = ["--partitions", 2]
+
+
+def test_aborted_input_is_left_out_and_its_gaps_hold_nothing_up(real_site):
+    producer = clients.producer(real_site.connection, {"transactional.id": real_site.name})
+    producer.init_transactions()
+    events, kept = some_alarms(2000), []
+    real_site.start(*SMALL)
+    for number in range(20):
+        producer.begin_transaction()
+        for event in (part := events[number::20]):
+            producer.produce(real_site.topic, plain(*event), key=str(event))
+        producer.flush()
+        if number % 2:
+            producer.abort_transaction()
+        else:
+            producer.commit_transaction()
+            kept += part
+    assert_agrees(real_site, mine(kept))
+
+
+def test_compacted_input_is_read_across_its_gaps(real_site):
+    topic = f"{real_site.name}-compacted"
+    eager = {"segment_ms": 100, "min_cleanable_dirty_ratio": 0}
+    real_site.create(topic, cleanup_policy="compact", **eager)
+    real_site.inputs = [topic]
+    events = some_alarms(1000)
+    for number, event in enumerate(events):
+        real_site.send_raw([b"replaced", plain(*event)], topic, key=str(number))
+
+    def compacted():
+        real_site.send_raw([None], topic, key="starts a new segment")
+        return all(record.value() != b"replaced" for record in real_site.records(topic))
+
+    wait_for(compacted, "compaction")
+    real_site.start(*SMALL)
+    assert_agrees(real_site, mine(events))
+    assert not real_site.records(real_site.names.rejected)
+
+
+def test_input_topics_may_come_later_and_differ_in_partitions(real_site):
+    later = [f"{real_site.name}-{number}" for number in (1, 7)]
+    real_site.inputs = later
+    worker = real_site.start(*SMALL)
+    assert f"waiting for the input topic {later[0]}" in worker.log
+    events = some_alarms(2000)
+
+    real_site.create(later[0], partitions=1)
+    real_site.send(events[::2], later[0])
+    real_site.settle()
+    real_site.create(later[1], partitions=7)
+    real_site.send(events[1::2], later[1])
+
+    assert_agrees(real_site, mine(events))
+
+
+def test_input_that_retention_took_is_reported_loudly(real_site):
+    with Traffic(real_site) as before:
+        worker = real_site.start(*SMALL)
+    real_site.settle()
+    real_site.stop()
+    assert "INPUT WAS LOST" not in worker.log
+    real_site.send(some_alarms(300, seed=1))
+    real_site.cluster.trim(
+        real_site.cluster.ends(real_site.cluster.every_partition(real_site.inputs))
+    )
+    after = cascades("after")
+    real_site.send(after)
+
+    worker = real_site.start(*SMALL)
+
+    worker.wait_for(lambda: worker.metric("offset_resets_total"), "the loss to be counted")
+    assert "error   INPUT WAS LOST" in worker.log
+    assert_agrees(real_site, mine(before.sent + after))
+
+
+def test_a_backlog_read_hours_out_of_step_is_counted_exactly(real_site):
+    events = sorted(some_alarms(3000), key=lambda event: event[2])
+    horizon = ["--horizon", "2d"]
+    real_site.start(*SMALL, *horizon)
+    for partition in range(3):
+        real_site.send(events[partition::3], partition=partition)
+        real_site.settle()
+
+    reasons = {
+        dict(each.headers())["reason"] for each in real_site.records(real_site.names.rejected)
+    }
+    assert reasons == {b"too_old"}
+    assert_agrees(real_site, mine(events, *horizon), *horizon)
+
+
+def test_one_event_and_then_silence_is_mined_and_kept(real_site):
+    events, flags = [("sw1", "down", now_ms() - DAY_MS)], ["--min-support", 1]
+    worker = real_site.start(*SMALL, *flags)
+    real_site.send(events)
+    worker.wait_for(real_site.live, "the finding")
+    worker.kill()
+
+    real_site.start(*SMALL, *flags)
+
+    assert_agrees(real_site, mine(events, *flags), *flags)
