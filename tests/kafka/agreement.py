@@ -61,13 +61,20 @@ def assert_agrees(site, mined, *flags, timeout_s=120):
     site.stop()
     assert mined, "there is nothing to compare"
     live = site.live()
-    assert ids(live, "episode") == ids(mined, "episode")
-    assert ids(live, "rule") >= ids(mined, "rule")
+    assert_same(ids(live, "episode"), ids(mined, "episode"), live + mined)
+    assert_same(ids(live, "rule") & ids(mined, "rule"), ids(mined, "rule"), mined)
     assert_told_once(site.changes())
 
-    forests = stored_forests(site, *flags)
-    # Only rules in the band may be extra, and none may be live that no worker knows of.
-    assert sum(forest.stats().live_rules for forest in forests) == len(ids(live, "rule"))
     # The topic's figures may lag, but those of the stored histories are exact.
+    forests = stored_forests(site, *flags)
     stored = {each["id"]: each for forest in forests for each in forest.findings()}
-    assert stored == {each["id"]: each for each in mined}
+    for finding in mined:
+        assert stored.get(finding["id"]) == finding, (stored.get(finding["id"]), finding)
+    # These include the rules in the band between being announced and being retired.
+    assert_same(stored.keys(), {each["id"] for each in live}, live)
+
+
+def assert_same(found, wanted, findings):
+    odd = set(found) ^ set(wanted)
+    shown = [each for each in findings if each["id"] in odd][:5]
+    assert not odd, f"{len(odd)} findings differ, such as {shown}"

@@ -7,8 +7,10 @@ import asyncio
 import logging
 import os
 import signal
+import socket
 from collections.abc import Callable, Iterator
 from threading import Event, Timer
+from typing import Any
 
 import faust
 from confluent_kafka import KafkaException
@@ -32,6 +34,7 @@ from foreshock_worker.monitoring import catalogue
 from foreshock_worker.monitoring.metrics import Metrics, Reading
 from foreshock_worker.monitoring.series import start_series
 
+NO_TABLE_PAGES: dict[str, Any] = {"web_router_enabled": False, "web_tables_enabled": False}
 REACH_S = 3.0
 # Inside the 30 s that Kubernetes allows.
 STOP_WITHIN_S = 25.0
@@ -46,6 +49,7 @@ class WithoutKafka(faust.App.BootStrategy):  # type: ignore[misc, valid-type]
 
 class App(faust.App):
     BootStrategy = WithoutKafka
+    logger = logging.getLogger("faust")
 
     async def on_first_start(self) -> None:
         """Faust would make a folder for its tables. The worker needs no disk."""
@@ -73,8 +77,9 @@ class Process:
         self._metrics = Metrics()
         self._metrics.sources.append(self._readings)
         start_series(self._metrics, decoders)
-        host, port = worker.listen
-        self._app = App("foreshock", web_bind=host, web_port=port)
+        self._address = host, port = _free_address(*worker.listen)
+        # Faust would let variables such as WEB_PORT, meant for something else, override these.
+        self._app = App("foreshock", web_bind=host, web_port=port, env={}, **NO_TABLE_PAGES)
         self._runners = {name: Runner(self._app, name) for name in ("intake", "mining", "sweeper")}
         self._add_pages()
 
@@ -82,21 +87,13 @@ class Process:
         """Until a signal, or the first error that waiting cannot cure, which is raised."""
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, self._stop)
-        await self._serve()
+        await self._app.start()
+        log.info("serving /metrics, /healthz and /readyz on %s:%d", *self._address)
         try:
             if context := await asyncio.to_thread(self._connect):
                 await self._run_stages(context)
         finally:
             await self._app.stop()
-
-    async def _serve(self) -> None:
-        try:
-            await self._app.start()
-        except OSError as error:
-            where = ":".join(map(str, self._worker.listen))
-            raise Failure(f"cannot listen on {where}: {error.strerror}; set --listen") from None
-        host, port, *_ = self._app.web._runner.addresses[0]  # type: ignore[attr-defined]
-        log.info("serving /metrics, /healthz and /readyz on %s:%d", host, port)
 
     def _connect(self) -> Context | None:
         while not self._stopping.is_set():
@@ -173,6 +170,17 @@ class Process:
             return (
                 view.text("ready\n") if self._is_ready() else view.text("not ready\n", status=503)
             )
+
+
+def _free_address(host: str, port: int) -> tuple[str, int]:
+    """Faust cannot take port 0, and tells of a port in use with a traceback."""
+    try:
+        family = socket.getaddrinfo(host, port)[0][0]
+        with socket.create_server((host, port), family=family) as probe:
+            return host, probe.getsockname()[1]
+    except OSError as error:
+        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+        raise Failure(f"cannot listen on {host}:{port}: {reason}; set --listen") from None
 
 
 def _give_up(code: int) -> None:

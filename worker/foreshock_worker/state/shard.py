@@ -40,10 +40,10 @@ class Shard:
 
     @property
     def keys(self) -> int:
-        return len(self.forest.registry.keys)
+        return len(self.forest)
 
     def allow_keys(self, more: int) -> None:
-        self.forest.registry.max_keys = self.keys + more
+        self.forest.max_keys = self.keys + max(0, more)
 
     def apply(self, message: Message, now_ms: int) -> tuple[int, int | None]:
         """Take the next routed record. Gives how many events it added, and when they were sent."""
