@@ -30,7 +30,7 @@ class Announcer:
 
     def compare(self, news: list[int]) -> None:
         tree = self.tree
-        if len(self.live) + len(news) > tree.budget and not all(map(tree.node_support, news)):
+        if len(self.live) + len(news) > tree.budget and 0 in [tree.node_support(n) for n in news]:
             # A retirement makes room for pairs that the budget kept off the list.
             self.compare_all()
             return

@@ -15,7 +15,7 @@ cdef class Key(Subject):
     cpdef int accept(self, long long time, int kind) except -1
 
     @cython.locals(history=History, queued=Py_ssize_t, first_kept=Py_ssize_t)
-    cpdef int update(self) except -1
+    cpdef void update(self)
 
     cpdef Py_ssize_t size(self) except -1
     cpdef tuple range(self)

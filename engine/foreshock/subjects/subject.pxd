@@ -18,7 +18,7 @@ cdef class Subject:
     cdef public bint uncounted, unreviewed
     cdef public double drift
 
-    cpdef int update(self) except -1
+    cpdef void update(self)
     cpdef Py_ssize_t size(self) except -1
     cpdef tuple range(self)
 
