@@ -1,8 +1,8 @@
-from datetime import UTC, datetime
 from random import Random
 
 import pytest
 
+from foreshock.timestamps import rfc3339, to_millis
 from foreshock.values import read_settings
 from foreshock_worker.alerting.schedule import MINUTE_MS, Schedule
 from foreshock_worker.alerting.settings import Alerting
@@ -27,8 +27,7 @@ class Forwarder:
             self.schedule.see(id, record)
 
     def announce(self, key="sw1", ago_ms=0, **fields):
-        when = datetime.fromtimestamp((self.now_ms - ago_ms) / 1000, UTC)
-        announced_at = when.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        announced_at = rfc3339(self.now_ms - ago_ms)
         return self.publish(rule(key=key, announced_at=announced_at, **fields))
 
     def publish(self, record, **changes):
@@ -50,7 +49,7 @@ class Forwarder:
 
 
 def ends_ms(post):
-    return round(post["endsAt"].timestamp() * 1000)
+    return to_millis(post["endsAt"])
 
 
 def test_an_alert_names_its_rule_and_carries_the_evidence():

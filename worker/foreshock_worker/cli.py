@@ -20,6 +20,7 @@ COMMANDS = {
     "mine": "find episodes and rules in files, with no broker",
     "inspect": "show how a file or a topic is understood",
     "send": "put a file's events on a topic",
+    "feed": "put made-up alarms on a topic, without end",
     "run": "run the worker",
     "findings": "print the worker's live findings",
     "alert": "forward new rules to Alertmanager",

@@ -1,10 +1,10 @@
 """An alert about one announcement of one rule, and its form in Alertmanager's v2 API."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 
 from foreshock.findings import Finding
+from foreshock.timestamps import rfc3339, to_millis
 from foreshock_worker.alerting.settings import Alerting
 from foreshock_worker.errors import printable
 from foreshock_worker.output import wording
@@ -37,8 +37,8 @@ class Alert:
         starts_ms = min(self.announced_ms, self.fired_ms)
         return {
             "labels": self.labels,
-            "startsAt": datetime.fromtimestamp(starts_ms / 1000, UTC),
-            "endsAt": datetime.fromtimestamp(max(starts_ms, ends_ms) / 1000, UTC),
+            "startsAt": rfc3339(starts_ms),
+            "endsAt": rfc3339(max(starts_ms, ends_ms)),
         }
 
 
@@ -58,7 +58,7 @@ def alert_for(rule: Finding, settings: Alerting, now_ms: int) -> Alert:
 
 
 def announced_ms(rule: Finding) -> int:
-    return round(datetime.fromisoformat(rule["announced_at"]).timestamp() * 1000)
+    return to_millis(rule["announced_at"])
 
 
 def _annotations(rule: Finding) -> dict[str, str]:

@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from typing import Any
 from urllib.parse import urlsplit
 
 from foreshock.findings import Finding
+from foreshock.globs import matcher
 from foreshock.values import count, duration, fraction, positive_duration, setting, text, texts
 
 OWN_LABELS = ("alertname", "source", "id", "key", "pool", "rule", "order", "consequent")
@@ -79,13 +79,8 @@ class Alerting:
     )
 
     def wants(self, rule: Finding) -> bool:
-        globs = self.consequent or ("*",)
         return (
             rule["confidence"] >= self.min_confidence
             and rule["lead_time_ms"]["p50"] >= self.min_lead_time_ms
-            and any(
-                name == glob or fnmatchcase(name, glob)
-                for name in rule["consequent"]
-                for glob in globs
-            )
+            and any(map(matcher(self.consequent or ("*",)), rule["consequent"]))
         )

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
+from foreshock_worker.decoding.events import Events
+
 SECOND_MS = 1000
 HOUR_MS = 3_600_000
 DAY_MS = 24 * HOUR_MS
@@ -92,6 +94,11 @@ def alarms_between(start_ms: int, end_ms: int) -> list[Alarm]:
     hours = range(start_ms // HOUR_MS - 1, end_ms // HOUR_MS + 1)
     alarms = (alarm for hour in hours for alarm in _starting_in(hour))
     return sorted(alarm for alarm in alarms if start_ms <= alarm.time_ms < end_ms)
+
+
+def as_events(alarms: list[Alarm], shift_ms: int = 0) -> Events:
+    keys, types = [alarm.key for alarm in alarms], [alarm.type for alarm in alarms]
+    return Events(keys, types, [alarm.time_ms + shift_ms for alarm in alarms])
 
 
 def _starting_in(hour: int) -> Iterator[Alarm]:

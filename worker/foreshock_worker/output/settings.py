@@ -1,7 +1,7 @@
 """Where findings are written, and in what form."""
 
+import os
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from foreshock.values import one_of, setting, text
 
@@ -19,5 +19,5 @@ class Output:
 
     @property
     def chosen_format(self) -> str:
-        extension = PurePath(self.output or "").suffix.removeprefix(".").lower()
+        extension = os.path.splitext(self.output or "")[1].removeprefix(".").lower()
         return self.format or (extension if extension in FORMATS else "table")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from foreshock.findings import Finding
 
-from foreshock_worker.errors import printable
+from foreshock_worker.errors import counted, printable
 from foreshock_worker.output import wording
 
 GAP = "  "
@@ -39,7 +39,7 @@ def _rule_in_brief(rule: Finding) -> str:
 
 
 def _episode_in_brief(episode: Finding) -> str:
-    return f"{wording.counted(episode['support'], 'time')}, {episode['order']}"
+    return f"{counted(episode['support'], 'time')}, {episode['order']}"
 
 
 def _place(finding: Finding) -> str:
@@ -87,14 +87,17 @@ def lines(findings: Sequence[Finding], terminal_width: int | None) -> Iterator[s
 
 
 def section_lines(
-    section: Section, findings: Sequence[Finding], terminal_width: int | None
+    section: Section,
+    findings: Sequence[Finding],
+    terminal_width: int | None,
+    to_see_all: str = "To see all, pipe this or use --output.",
 ) -> Iterator[str]:
     ranked = section.rank(findings)
     if not ranked:
         yield f"No {section.noun}s."
         return
     shown = ranked[: section.most_on_terminal] if terminal_width else ranked
-    yield wording.counted(len(ranked), section.noun)
+    yield counted(len(ranked), section.noun)
     yield ""
     grid = _grid(section.columns, shown)
     if terminal_width and max(map(_width, grid)) > terminal_width:
@@ -105,7 +108,7 @@ def section_lines(
     else:
         yield from grid
     if len(shown) < len(ranked):
-        yield f"… and {len(ranked) - len(shown):,} more. To see all, pipe this or use --output."
+        yield f"… and {len(ranked) - len(shown):,} more. {to_see_all}"
 
 
 def change_line(change: Finding) -> str:

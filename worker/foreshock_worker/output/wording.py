@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
+from foreshock.announcing.sentences import duration_in_words
 from foreshock.findings import Finding
+from foreshock_worker.errors import counted
 
 JOINERS = {"serial": " → ", "parallel": " + "}
 
@@ -23,10 +25,6 @@ def pattern(finding: Finding) -> str:
     return f"{join(finding['antecedent'])} ⇒ {join(finding['consequent'])}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def percent(share: float) -> str:
     """Rounded, but never up to 100% or down to 0%."""
     if 0 < share < 0.01:
@@ -41,22 +39,9 @@ def lift(finding: Finding) -> str:
     return f"{times:,.0f}" if times >= 10 else f"{times:.1f}"
 
 
-def duration(millis: int) -> str:
-    for unit_ms, unit in ((86_400_000, "d"), (3_600_000, "h"), (60_000, "min")):
-        if millis >= 2 * unit_ms:
-            return (
-                f"{millis / unit_ms:.2g} {unit}"
-                if millis < 10 * unit_ms
-                else f"{millis / unit_ms:,.0f} {unit}"
-            )
-    if millis < 1000:
-        return f"{millis} ms"
-    return f"{millis / 1000:.2g} s" if millis < 10_000 else f"{millis / 1000:.0f} s"
-
-
 def lead_time(rule: Finding) -> str:
     """The median, then the range from the 10th to the 90th percentile."""
-    early, typical, late = (duration(rule["lead_time_ms"][p]) for p in ("p10", "p50", "p90"))
+    early, typical, late = (duration_in_words(rule["lead_time_ms"][p]) for p in ("p10", "p50", "p90"))
     return typical if early == late else f"{typical} ({early} to {late})"
 
 

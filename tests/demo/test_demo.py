@@ -1,0 +1,88 @@
+"""`foreshock demo` and `foreshock feed`, as processes."""
+
+import json
+import os
+import re
+import subprocess
+import time
+
+import pytest
+
+from foreshock.settings import Settings
+from foreshock.timestamps import to_millis
+from foreshock.values import read_settings
+from foreshock_worker import cli
+from foreshock_worker.demo import fleet
+from foreshock_worker.demo.child import flags_of
+from tests.data import DATA, needs_data
+from tests.kafka.process import FORESHOCK
+from tests.kafka.waiting import wait_for
+from tests.output.commands import running
+
+
+def foreshock(folder, *arguments, **variables):
+    command = [*FORESHOCK, *map(str, arguments)]
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | variables, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def reported(file):
+    return json.loads(re.search(r'id="data">(.*?)</script>', file.read_text())[1])
+
+
+def test_the_demo_learns_the_planted_cascades_whatever_cluster_the_variables_describe(tmp_path):
+    printed = foreshock(tmp_path, "demo", FORESHOCK_NAME="production", FORESHOCK_TOPICS="alarms")
+    assert "rx_power_low is followed by crc_errors" in printed
+    assert re.search(r"2/2 +ams-spine1 +dying optic", printed)
+    assert printed.endswith(f"The report is in {tmp_path / 'foreshock-demo.html'}\n")
+    assert reported(tmp_path / "foreshock-demo.html")["keys"] == len(fleet.SWITCHES)
+
+
+@pytest.mark.stack
+def test_a_file_far_larger_than_a_partition_loses_nothing(tmp_path):
+    """Each type reaches min-support exactly, and the random names do not compress."""
+    names = [os.urandom(100).hex() for _ in range(800)]
+    rows = [f"{n % 800},{names[n % 800]},{1_700_000_000 + n}" for n in range(80_000)]
+    (tmp_path / "big.csv").write_text("\n".join(["device,type,time", *rows]))
+    flags = ["--key-field=device", "--min-support=100", "--max-length=1", "--report=big.html"]
+    assert "0 rules and 1,600 episodes" in foreshock(tmp_path, "demo", "big.csv", *flags)
+
+
+@pytest.mark.stack
+@needs_data
+def test_every_rule_that_mine_finds_in_real_alarms_is_in_the_demos_report(tmp_path):
+    flags = [DATA / "telecom" / "wireless" / "alarms.csv", "--key-field=device_id"]
+    flags += ["--type-field=alarm_id", "--time-field=start_timestamp"]
+    foreshock(tmp_path, "demo", *flags)
+    foreshock(tmp_path, "mine", *flags, "--output=mine.html")
+    played, mined = (reported(tmp_path / name) for name in ("foreshock-demo.html", "mine.html"))
+    assert {rule["id"] for rule in played["rules"]} >= {rule["id"] for rule in mined["rules"]}
+    assert len(played["episodes"]) == len(mined["episodes"]) > 0
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {},
+        {"span": "none", "max_length": "none", "max_episodes": "none", "pool": "all"},
+        {"horizon": "2h", "min_confidence": 0.25, "ignore": ["-x", "a,b"], "debounce": "1.5s"},
+    ],
+)
+def test_the_worker_is_given_the_demos_settings(given):
+    settings = read_settings(Settings, given)
+    config = cli.configure(["run", *flags_of(settings)], {})
+    assert config.get(Settings, worker=True) == settings
+
+
+def test_the_feed_sends_a_week_of_alarms_and_none_from_the_future(site):
+    def sent():
+        return [json.loads(record.value()) for record in site.records(site.topic)]
+
+    with running(site, "feed", "--topic", site.topic):
+        wait_for(sent, "the first alarms")
+    times_ms = [to_millis(alarm["time"]) for alarm in sent()]
+    assert 6.9 * fleet.DAY_MS < max(times_ms) - min(times_ms)
+    assert max(times_ms) <= time.time() * 1000

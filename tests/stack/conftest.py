@@ -1,1 +1,0 @@
-from tests.kafka.fixtures import real_site  # noqa: F401

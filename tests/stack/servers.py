@@ -1,0 +1,71 @@
+"""Real Prometheus and Alertmanager on loopback, with the configuration that Compose gives them."""
+
+import json
+import subprocess
+from contextlib import contextmanager
+from urllib.parse import urlencode
+
+from tests.kafka.process import LOOPBACK
+from tests.kafka.waiting import free_port, wait_for
+from tests.stack.configs import RULES, documents
+from tests.stack.tools import DEPLOY, tool
+
+
+def get(address, path, **parameters):
+    with LOOPBACK.open(f"http://{address}{path}?{urlencode(parameters)}", timeout=10) as answer:
+        return answer.read().decode()
+
+
+def answers(address, path):
+    try:
+        return bool(get(address, path))
+    except OSError:
+        return False
+
+
+def free_address():
+    return f"127.0.0.1:{free_port()}"
+
+
+def active_alerts(address, name):
+    return json.loads(get(address, "/api/v2/alerts", filter=f'alertname="{name}"'))
+
+
+def series(address, query):
+    return json.loads(get(address, "/api/v1/query", query=query))["data"]["result"]
+
+
+def alertmanager(folder, address):
+    return _serving(
+        address,
+        "prometheus-alertmanager",
+        f"--config.file={DEPLOY / 'alertmanager' / 'alertmanager.yml'}",
+        f"--storage.path={folder / 'alertmanager'}",
+        "--cluster.listen-address=",
+    )
+
+
+def prometheus(folder, address, alertmanager_address, targets):
+    """`targets` has each job's addresses, in place of the names that Compose would resolve."""
+    (config,) = documents((DEPLOY / "prometheus" / "prometheus.yml").read_text())
+    config["global"] = {"scrape_interval": "1s", "evaluation_interval": "1s"}
+    config["rule_files"] = [str(RULES)]
+    config["alerting"]["alertmanagers"][0]["static_configs"] = [{"targets": [alertmanager_address]}]
+    for job in config["scrape_configs"]:
+        job.pop("dns_sd_configs", None)
+        job["static_configs"] = [{"targets": targets[job["job_name"]]}]
+    file = folder / "prometheus.yml"
+    file.write_text(json.dumps(config))
+    return _serving(
+        address, "prometheus", f"--config.file={file}", f"--storage.tsdb.path={folder / 'tsdb'}"
+    )
+
+
+@contextmanager
+def _serving(address, program, *flags):
+    with subprocess.Popen([tool(program), f"--web.listen-address={address}", *flags]) as process:
+        try:
+            wait_for(lambda: answers(address, "/-/ready"), f"{program} to be ready", timeout_s=30)
+            yield address
+        finally:
+            process.kill()

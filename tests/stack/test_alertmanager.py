@@ -1,0 +1,42 @@
+"""What the forwarder assumes of Alertmanager, checked on the real one."""
+
+import time
+
+import pytest
+
+from foreshock_worker.alerting.alert import alert_for
+from foreshock_worker.alerting.alertmanager import post
+from foreshock_worker.alerting.settings import Alerting
+from tests.output.commands import announced
+from tests.stack import servers
+
+pytestmark = pytest.mark.stack
+
+
+@pytest.fixture
+def address(tmp_path):
+    with servers.alertmanager(tmp_path, servers.free_address()) as address:
+        yield address
+
+
+def active_after(address, *alerts):
+    assert post([f"http://{address}"], alerts)
+    return servers.active_alerts(address, Alerting().alert_name)
+
+
+@pytest.mark.parametrize("clock_ahead_ms", [0, 30_000])
+def test_an_alert_sent_twice_is_one_alert_and_resolves(address, clock_ahead_ms):
+    now_ms = round(time.time() * 1000) + clock_ahead_ms
+    rule = announced("sw1", hours_ago=0.1)
+    alert = alert_for(rule, Alerting(), now_ms)
+    assert len(active_after(address, alert.firing(rule))) == 1
+    assert len(active_after(address, alert.firing(rule | {"support": 28}))) == 1
+    assert active_after(address, alert.resolved(None, now_ms)) == []
+
+
+def test_any_name_is_a_valid_label(address):
+    name = '链路 "<script>" {{ .Labels }} =1+1'
+    rule = announced(name, antecedent=[name + "\x00"])
+    alert = alert_for(rule, Alerting(), round(time.time() * 1000))
+    (active,) = active_after(address, alert.firing(rule))
+    assert active["labels"]["key"] == name

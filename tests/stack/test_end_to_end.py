@@ -1,0 +1,116 @@
+"""Compose's services without Docker: its own commands and health checks, on real servers."""
+
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from tests.kafka.fixtures import shared_broker
+from tests.kafka.process import FORESHOCK
+from tests.kafka.site import Site
+from tests.kafka.waiting import wait_for
+from tests.output.commands import running
+from tests.stack import servers
+from tests.stack.configs import compose_services, dashboard_queries
+from tests.stack.tools import run
+
+pytestmark = pytest.mark.stack
+
+PROGRAMS = {"python": [sys.executable], "foreshock": FORESHOCK}
+
+
+def localised(words, addresses):
+    """Compose's words, with this test's loopback addresses in place of its own."""
+    for theirs, ours in addresses.items():
+        words = [word.replace(theirs, ours) for word in words]
+    return words
+
+
+@pytest.fixture(scope="module")
+def stack(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stack")
+    worker, forwarder, alertmanager, prometheus = (servers.free_address() for _ in range(4))
+    addresses = {"alertmanager:9093": alertmanager}
+    for host in ("0.0.0.0", "127.0.0.1"):
+        addresses |= {f"{host}:6066": worker, f"{host}:6067": forwarder}
+    targets = {"foreshock": [worker], "foreshock-alert": [forwarder]}
+    with ExitStack() as started:
+        started.enter_context(servers.alertmanager(folder, alertmanager))
+        started.enter_context(servers.prometheus(folder, prometheus, alertmanager, targets))
+        site = started.enter_context(Site(shared_broker().address))
+        # As in Compose, they start together, and none waits for another's topics.
+        for name in ("forwarder", "worker", "feed"):
+            command = localised(compose_services()[name]["command"], addresses)
+            started.enter_context(running(site, *command))
+        wait_for(lambda: servers.answers(worker, "/readyz"), "the worker to be ready")
+        wait_for(lambda: servers.series(prometheus, "foreshock_ready == 1"), "a first scrape")
+        yield SimpleNamespace(
+            site=site,
+            addresses=addresses,
+            pages=[worker, forwarder],
+            alertmanager=alertmanager,
+            prometheus=prometheus,
+        )
+
+
+@pytest.fixture(scope="module")
+def planted(stack):
+    """A cascade on a key of its own, over the last two days, and one unreadable message."""
+    random, now_ms = Random(1), round(time.time() * 1000)
+    events = []
+    for hours_ago in range(4, 52, 4):
+        start_ms = now_ms - hours_ago * 3_600_000 + random.randrange(3_600_000)
+        events.append(("pump-7", "vibration", start_ms))
+        events.append(("pump-7", "trip", start_ms + random.randrange(38_000, 42_000)))
+    stack.site.send(events, "events")
+    stack.site.send_raw([b"not JSON"], "events")
+
+
+def alerts(stack, name, **labels):
+    active = servers.active_alerts(stack.alertmanager, name)
+    return [alert for alert in active if labels.items() <= alert["labels"].items()]
+
+
+def test_a_planted_cascade_becomes_an_alert(stack, planted):
+    (alert,) = wait_for(lambda: alerts(stack, "ForeshockNewRule", key="pump-7"), "the alert")
+    assert alert["labels"]["rule"] == "vibration ⇒ trip"
+    assert alert["labels"]["source"] == "foreshock"
+    assert "vibration is followed by trip" in alert["annotations"]["summary"]
+    assert alert["receivers"] == [{"name": "new-rules"}]
+
+
+def test_the_feed_alone_raises_alerts(stack):
+    assert wait_for(lambda: alerts(stack, "ForeshockNewRule", consequent="bgp_down"), "an alert")
+
+
+def test_prometheus_alerts_on_the_worker(stack, planted):
+    for name in ("ForeshockRejecting", "ForeshockNewRules"):
+        assert wait_for(lambda name=name: alerts(stack, name), name)
+
+
+def test_every_dashboard_query_returns_data(stack, planted):
+    def without_data(query):
+        query = query.replace("$job", ".+").replace("$__rate_interval", "5m")
+        return all(each["value"][1] == "NaN" for each in servers.series(stack.prometheus, query))
+
+    def empty():
+        return list(filter(without_data, dashboard_queries()))
+
+    wait_for(lambda: not empty(), lambda: f"data from {empty()}", timeout_s=30, every_s=1)
+
+
+def test_the_metrics_follow_prometheus_conventions(stack, planted):
+    for address in stack.pages:
+        assert run("promtool", "check", "metrics", input=servers.get(address, "/metrics")) == ""
+
+
+@pytest.mark.parametrize("name", ["worker", "forwarder", "feed"])
+def test_a_running_service_passes_its_health_check(stack, name):
+    _, program, *words = localised(compose_services()[name]["healthcheck"]["test"], stack.addresses)
+    command = [*PROGRAMS[program], *words]
+    variables = {"FORESHOCK_BROKERS": stack.site.brokers}
+    wait_for(lambda: subprocess.call(command, env=variables) == 0, "health", timeout_s=20)

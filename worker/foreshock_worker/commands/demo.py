@@ -1,0 +1,69 @@
+"""Watch the real worker learn rules, on an embedded broker. It ends with a summary and a report.
+
+foreshock demo
+foreshock demo alarms.csv --key-field device --type-field alarm --time-field start
+"""
+
+import os
+import time
+from argparse import ArgumentParser
+
+from foreshock.settings import Settings
+from foreshock_worker.config import Config
+from foreshock_worker.decoding.events import Events
+from foreshock_worker.decoding.settings import Files, Input
+from foreshock_worker.demo import fleet, narration
+from foreshock_worker.errors import UsageError, counted, printable
+from foreshock_worker.files import add_files_argument, read_events
+from foreshock_worker.output import write_findings
+from foreshock_worker.output.settings import Output
+from foreshock_worker.progress import say
+
+GROUPS = (Input, Files, Settings)
+
+DAYS = 12
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_files_argument(parser, "*")
+    parser.add_argument(
+        "--report",
+        metavar="FILE",
+        default="foreshock-demo.html",
+        help="where to write the HTML report (default: %(default)s)",
+    )
+
+
+def main(config: Config) -> int:
+    from foreshock_worker.demo.playback import play
+
+    settings, files, report = config.get(Settings), config.args.files, config.args.report
+    events = read_events(files, config) if files else _made_up(settings)
+    sizes = f"{counted(len(events), 'alarm')} on {counted(len(set(events.keys)), 'key')}"
+    what = sizes if files else f"{DAYS} days of a made-up switch fleet, {sizes},"
+    say(f"Playing {what} through an embedded broker and the worker.")
+    outcome = play(events, settings, narration.Narrator().tell)
+    findings = list(outcome.live.values())
+    print("", *narration.strongest_rules(findings), sep="\n")
+    if not files:
+        print("", *narration.planted_faults(map(fleet.fault_of, range(DAYS)), findings), sep="\n")
+    print(flush=True)
+    for warning in outcome.warnings:
+        say(f"The worker warned: {warning}")
+    if outcome.rejected:
+        say(f"The worker rejected {counted(outcome.rejected, 'event')}.")
+    write_findings(findings, Output("html", report))
+    rules = sum(finding["kind"] == "rule" for finding in findings)
+    found = f"{counted(rules, 'rule')} and {counted(len(findings) - rules, 'episode')}"
+    print(f"{found} from {sizes}, with the figures that the worker last announced.")
+    print(f"The report is in {printable(os.path.abspath(report))}")
+    return 0
+
+
+def _made_up(settings: Settings) -> Events:
+    """The same alarms on any day, moved to end at the last midnight."""
+    if settings.pool not in (None, "all"):
+        raise UsageError("pool: the made-up alarms have no fields to pool by; try --pool all")
+    today = time.time_ns() // 1_000_000 // fleet.DAY_MS
+    alarms = fleet.alarms_between(0, DAYS * fleet.DAY_MS)
+    return fleet.as_events(alarms, shift_ms=(today - DAYS) * fleet.DAY_MS)

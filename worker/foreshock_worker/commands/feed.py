@@ -1,0 +1,46 @@
+"""Send a made-up switch fleet's alarms to a topic: its last week, then each one as it happens.
+
+A new fault begins every day. After a restart it sends the same week again, which changes no count.
+"""
+
+import time
+
+from foreshock_worker.config import Config
+from foreshock_worker.decoding.plain import Destination, plain_messages
+from foreshock_worker.demo import fleet
+from foreshock_worker.kafka.settings import Connection
+from foreshock_worker.progress import say
+from foreshock_worker.stopping import Stop
+
+GROUPS = (Destination, Connection)
+
+PAST_MS = 7 * fleet.DAY_MS
+PAUSE_S = 1.0
+
+
+def main(config: Config) -> int:
+    from foreshock_worker.kafka import topics
+    from foreshock_worker.kafka.cluster import Cluster
+    from foreshock_worker.kafka.failures import failing
+    from foreshock_worker.kafka.writing import Writer
+
+    connection, topic = config.get(Connection), config.get(Destination).topic
+    topics.Names(connection.name).refuse_as_input([topic])
+    stop = Stop()
+    with failing(f"send to {topic}"):
+        topics.ensure(Cluster(connection), topic, topics.DEFAULT_PARTITIONS, {})
+        writer = Writer(connection)
+        say(f"Sending made-up alarms to {topic}, until stopped.")
+        sent_until_ms = _now_ms() - PAST_MS
+        while not stop.requested:
+            start_ms, sent_until_ms = sent_until_ms, _now_ms()
+            alarms = fleet.alarms_between(start_ms, sent_until_ms)
+            for key, value in plain_messages(fleet.as_events(alarms)):
+                writer.send(topic, key=key, value=value)
+            writer.drain()
+            stop.sleep(PAUSE_S)
+    return 0
+
+
+def _now_ms() -> int:
+    return time.time_ns() // 1_000_000
