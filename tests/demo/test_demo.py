@@ -84,5 +84,5 @@ def test_the_feed_sends_a_week_of_alarms_and_none_from_the_future(site):
     with running(site, "feed", "--topic", site.topic):
         wait_for(sent, "the first alarms")
     times_ms = [to_millis(alarm["time"]) for alarm in sent()]
-    assert 6.9 * fleet.DAY_MS < max(times_ms) - min(times_ms)
+    assert max(times_ms) - min(times_ms) > 6.9 * fleet.DAY_MS
     assert max(times_ms) <= time.time() * 1000

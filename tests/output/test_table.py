@@ -34,10 +34,12 @@ def test_a_rule_seen_often_ranks_above_a_perfect_one_seen_seldom():
     assert wording.ranked_rules([seldom, often]) == [often, seldom]
 
 
-def test_a_narrow_terminal_gets_every_figure_within_its_width():
-    lines = shown([rule(), episode()], 70)
-    assert max(map(len, lines)) <= 70
-    assert "    27 of 30 (90%), lift 42, 30 s (21 s to 38 s) later, serial" in lines
+@pytest.mark.parametrize("width", [64, 70, 80, 100])
+def test_a_rule_and_its_main_figures_fit_the_terminal(width):
+    lines = shown([rule(), episode()], width)
+    assert max(map(len, lines)) <= width
+    for part in ("crc_errors → link_flap ⇒ bgp_down", "27", "90%", "30 s", "serial"):
+        assert part in " ".join(lines[2:4])
 
 
 def test_a_terminal_gets_the_strongest_and_a_pipe_gets_all():

@@ -14,6 +14,7 @@ from foreshock_worker.alerting import alertmanager, metrics
 from foreshock_worker.alerting.ledger import Ledger
 from foreshock_worker.alerting.schedule import Schedule
 from foreshock_worker.alerting.settings import Alerting
+from foreshock_worker.clock import now_ms
 from foreshock_worker.kafka import published
 from foreshock_worker.kafka.cluster import Cluster, Unreachable
 from foreshock_worker.kafka.failures import failing_if_permanent
@@ -34,7 +35,7 @@ class Forwarder:
         self._settings = settings
         self._stop = stop
         # A first run alerts on the rules whose alerts would still be firing.
-        self._first_since_ms = _now_ms() - settings.firing_time_ms
+        self._first_since_ms = now_ms() - settings.firing_time_ms
 
     def run(self) -> None:
         """After a Kafka error that may pass, start again from what the topics hold."""
@@ -76,18 +77,14 @@ class Forwarder:
                 metrics.READY.set(1)
 
     def _send(self, schedule: Schedule, ledger: Ledger) -> bool:
-        plan = schedule.plan(_now_ms())
+        plan = schedule.plan(now_ms())
         if plan.posts and not alertmanager.post(self._settings.alertmanager, plan.posts):
             metrics.FAILURES.inc()
             return False
         ledger.record(plan)
-        schedule.done(plan, _now_ms())
+        schedule.done(plan, now_ms())
         metrics.SENT.inc(len(plan.started))
         for alert in plan.started:
             place = alert.labels.get("key") or alert.labels.get("pool")
             log.info("alerted on %s: %s", place, alert.labels["rule"])
         return True
-
-
-def _now_ms() -> int:
-    return time.time_ns() // 1_000_000

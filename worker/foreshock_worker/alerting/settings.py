@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from foreshock.findings import Finding
 from foreshock.globs import matcher
 from foreshock.values import count, duration, fraction, positive_duration, setting, text, texts
+from foreshock_worker.agents.settings import address
 
 OWN_LABELS = ("alertname", "source", "id", "key", "pool", "rule", "order", "consequent")
 
@@ -36,13 +37,6 @@ def _labels(value: Any) -> tuple[tuple[str, str], ...]:
             raise ValueError(f"every alert already has the label {match[1]}")
         labels.append((match[1], match[2]))
     return tuple(labels)
-
-
-def _address(value: Any) -> tuple[str, int]:
-    parts = urlsplit(f"//{value}")
-    if not parts.hostname or parts.port is None:
-        raise ValueError(f"expected HOST:PORT, not {value!r}")
-    return parts.hostname, parts.port
 
 
 @dataclass(frozen=True)
@@ -75,7 +69,7 @@ class Alerting:
         (), _labels, "a label to add to every alert", repeat=True, metavar="NAME=VALUE"
     )
     alert_listen: tuple[str, int] | None = setting(
-        None, _address, "where to serve the forwarder's /metrics", metavar="HOST:PORT"
+        None, address, "where to serve the forwarder's /metrics", metavar="HOST:PORT"
     )
 
     def wants(self, rule: Finding) -> bool:

@@ -5,10 +5,10 @@ foreshock demo alarms.csv --key-field device --type-field alarm --time-field sta
 """
 
 import os
-import time
 from argparse import ArgumentParser
 
 from foreshock.settings import Settings
+from foreshock_worker.clock import now_ms
 from foreshock_worker.config import Config
 from foreshock_worker.decoding.events import Events
 from foreshock_worker.decoding.settings import Files, Input
@@ -21,7 +21,8 @@ from foreshock_worker.progress import say
 
 GROUPS = (Input, Files, Settings)
 
-DAYS = 12
+DAYS = 10
+FAULTS = [fleet.fault_of(day) for day in range(len(fleet.CASCADES))]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,7 +47,7 @@ def main(config: Config) -> int:
     findings = list(outcome.live.values())
     print("", *narration.strongest_rules(findings), sep="\n")
     if not files:
-        print("", *narration.planted_faults(map(fleet.fault_of, range(DAYS)), findings), sep="\n")
+        print("", *narration.planted_faults(FAULTS, findings), sep="\n")
     print(flush=True)
     for warning in outcome.warnings:
         say(f"The worker warned: {warning}")
@@ -64,6 +65,6 @@ def _made_up(settings: Settings) -> Events:
     """The same alarms on any day, moved to end at the last midnight."""
     if settings.pool not in (None, "all"):
         raise UsageError("pool: the made-up alarms have no fields to pool by; try --pool all")
-    today = time.time_ns() // 1_000_000 // fleet.DAY_MS
-    alarms = fleet.alarms_between(0, DAYS * fleet.DAY_MS)
+    today = now_ms() // fleet.DAY_MS
+    alarms = fleet.alarms_between(0, DAYS * fleet.DAY_MS, len(FAULTS))
     return fleet.as_events(alarms, shift_ms=(today - DAYS) * fleet.DAY_MS)

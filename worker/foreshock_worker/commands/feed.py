@@ -3,8 +3,7 @@
 A new fault begins every day. After a restart it sends the same week again, which changes no count.
 """
 
-import time
-
+from foreshock_worker.clock import now_ms
 from foreshock_worker.config import Config
 from foreshock_worker.decoding.plain import Destination, plain_messages
 from foreshock_worker.demo import fleet
@@ -31,16 +30,12 @@ def main(config: Config) -> int:
         topics.ensure(Cluster(connection), topic, topics.DEFAULT_PARTITIONS, {})
         writer = Writer(connection)
         say(f"Sending made-up alarms to {topic}, until stopped.")
-        sent_until_ms = _now_ms() - PAST_MS
+        sent_until_ms = now_ms() - PAST_MS
         while not stop.requested:
-            start_ms, sent_until_ms = sent_until_ms, _now_ms()
+            start_ms, sent_until_ms = sent_until_ms, now_ms()
             alarms = fleet.alarms_between(start_ms, sent_until_ms)
             for key, value in plain_messages(fleet.as_events(alarms)):
                 writer.send(topic, key=key, value=value)
             writer.drain()
             stop.sleep(PAUSE_S)
     return 0
-
-
-def _now_ms() -> int:
-    return time.time_ns() // 1_000_000

@@ -88,11 +88,14 @@ def fault_of(day: int) -> Fault:
     return Fault(SWITCHES[day * 11 % len(SWITCHES)], CASCADES[day % len(CASCADES)])
 
 
-def alarms_between(start_ms: int, end_ms: int) -> list[Alarm]:
-    """The alarms from `start_ms` up to `end_ms`, in time order. The first fault begins at 0."""
+def alarms_between(start_ms: int, end_ms: int, faults: int | None = None) -> list[Alarm]:
+    """The alarms from `start_ms` up to `end_ms`, in time order.
+
+    The first fault begins at time 0, and they go on for ever unless `faults` says how many.
+    """
     # What starts late in an hour runs into the next, so begin an hour early.
     hours = range(start_ms // HOUR_MS - 1, end_ms // HOUR_MS + 1)
-    alarms = (alarm for hour in hours for alarm in _starting_in(hour))
+    alarms = (alarm for hour in hours for alarm in _starting_in(hour, faults))
     return sorted(alarm for alarm in alarms if start_ms <= alarm.time_ms < end_ms)
 
 
@@ -101,13 +104,14 @@ def as_events(alarms: list[Alarm], shift_ms: int = 0) -> Events:
     return Events(keys, types, [alarm.time_ms + shift_ms for alarm in alarms])
 
 
-def _starting_in(hour: int) -> Iterator[Alarm]:
+def _starting_in(hour: int, faults: int | None) -> Iterator[Alarm]:
     random = Random(hour)
     for switch in SWITCHES:
         yield from _noise(random, switch, hour)
     today = hour // 24
     for day in range(max(0, today - FAULT_DAYS + 1), today + 1):
-        yield from _incidents(random, fault_of(day), hour)
+        if faults is None or day < faults:
+            yield from _incidents(random, fault_of(day), hour)
 
 
 def _noise(random: Random, switch: str, hour: int) -> Iterator[Alarm]:

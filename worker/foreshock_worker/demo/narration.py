@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
@@ -54,5 +55,8 @@ def planted_faults(faults: Iterable[Fault], findings: Sequence[Finding]) -> Iter
 
 
 def _show(line: str) -> None:
-    over_progress = CLEAR_LINE if sys.stdout.isatty() else ""
-    print(over_progress + printable(line), flush=True)
+    line = printable(line)
+    if sys.stdout.isatty():
+        width = shutil.get_terminal_size().columns
+        line = CLEAR_LINE + textwrap.fill(line, width, subsequent_indent=" " * 18)
+    print(line, flush=True)

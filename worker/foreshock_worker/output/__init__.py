@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 import orjson
-from foreshock.findings import Finding
 
+from foreshock.findings import Finding
 from foreshock_worker.errors import Failure, UsageError
 from foreshock_worker.output import csv, table
 from foreshock_worker.output.settings import Output
@@ -33,6 +33,7 @@ def write_findings(findings: Sequence[Finding], output: Output) -> None:
 
 def write_changes(changes: Iterable[Finding], output: Output) -> None:
     """Write each change as soon as it comes, for as long as they come."""
+    lines: Iterable[bytes]
     match output.chosen_format:
         case "jsonl":
             lines = map(_json_line, changes)

@@ -7,7 +7,6 @@ from itertools import chain
 from typing import Any
 
 from foreshock.findings import Finding
-
 from foreshock_worker.errors import printable
 
 COLUMNS = (

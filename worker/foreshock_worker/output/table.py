@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from foreshock.findings import Finding
-
 from foreshock_worker.errors import counted, printable
 from foreshock_worker.output import wording
 
 GAP = "  "
-LEGEND = "a → b: in that order    a + b: in any order    ⇒: is followed by"
+LEGEND = "a → b: in that order   a + b: in any order   ⇒: is followed by"
 
 
 class Column(NamedTuple):
@@ -25,7 +24,7 @@ class Column(NamedTuple):
 class Section(NamedTuple):
     noun: str
     rank: Callable[[Sequence[Finding]], list[Finding]]
-    columns: tuple[Column, ...]
+    layouts: tuple[tuple[Column, ...], ...]  # widest first
     in_brief: Callable[[Finding], str]
     most_on_terminal: int
 
@@ -53,17 +52,18 @@ def _pattern(finding: Finding) -> str:
 KEY = Column("KEY", _place)
 ORDER = Column("ORDER", lambda finding: str(finding["order"]))
 SUPPORT = Column("SUPPORT", lambda finding: f"{finding['support']:,}", is_number=True)
+SEEN = SUPPORT._replace(title="SEEN")
+RULE = Column("RULE", _pattern)
+CONFIDENCE = Column("CONFIDENCE", lambda rule: wording.percent(rule["confidence"]), is_number=True)
+LIFT = Column("LIFT", wording.lift, is_number=True)
+MEDIAN_LEAD = Column("LEAD", wording.median_lead_time, is_number=True)
 RULES = Section(
     "rule",
     wording.ranked_rules,
     (
-        KEY,
-        Column("RULE", _pattern),
-        SUPPORT,
-        Column("CONFIDENCE", lambda rule: wording.percent(rule["confidence"]), is_number=True),
-        Column("LIFT", wording.lift, is_number=True),
-        Column("LEAD TIME", wording.lead_time),
-        ORDER,
+        (KEY, RULE, SUPPORT, CONFIDENCE, LIFT, Column("LEAD TIME", wording.lead_time), ORDER),
+        (KEY, RULE, SUPPORT, CONFIDENCE, LIFT, MEDIAN_LEAD, ORDER),
+        (KEY, RULE, SEEN, CONFIDENCE._replace(title="CONF"), MEDIAN_LEAD, ORDER),
     ),
     _rule_in_brief,
     most_on_terminal=40,
@@ -71,7 +71,7 @@ RULES = Section(
 EPISODES = Section(
     "episode",
     wording.ranked_episodes,
-    (KEY, Column("EPISODE", _pattern), SUPPORT, ORDER),
+    ((KEY, Column("EPISODE", _pattern), SUPPORT, ORDER),),
     _episode_in_brief,
     most_on_terminal=10,
 )
@@ -99,14 +99,7 @@ def section_lines(
     shown = ranked[: section.most_on_terminal] if terminal_width else ranked
     yield counted(len(ranked), section.noun)
     yield ""
-    grid = _grid(section.columns, shown)
-    if terminal_width and max(map(_width, grid)) > terminal_width:
-        # Names are never cut short: on a narrow terminal, the figures go on a line of their own.
-        for finding in shown:
-            yield f"{_place(finding)}{GAP}{_pattern(finding)}"
-            yield f"    {section.in_brief(finding)}"
-    else:
-        yield from grid
+    yield from _fitted(section, shown, terminal_width)
     if len(shown) < len(ranked):
         yield f"… and {len(ranked) - len(shown):,} more. {to_see_all}"
 
@@ -117,6 +110,18 @@ def change_line(change: Finding) -> str:
     detail = change.get("reason") or section.in_brief(change)
     cells = (f"{change['change']:7} {section.noun:7}", _place(change), _pattern(change), detail)
     return printable(GAP.join(cells))
+
+
+def _fitted(section: Section, findings: Sequence[Finding], width: int | None) -> list[str]:
+    """Names are never cut short. Where no grid fits, the figures go on a line of their own."""
+    for columns in section.layouts:
+        grid = _grid(columns, findings)
+        if width is None or max(map(_width, grid)) <= width:
+            return grid
+    rows = []
+    for finding in findings:
+        rows += [f"{_place(finding)}{GAP}{_pattern(finding)}", f"    {section.in_brief(finding)}"]
+    return rows
 
 
 def _grid(columns: Sequence[Column], findings: Sequence[Finding]) -> list[str]:

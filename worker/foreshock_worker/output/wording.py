@@ -39,9 +39,15 @@ def lift(finding: Finding) -> str:
     return f"{times:,.0f}" if times >= 10 else f"{times:.1f}"
 
 
+def median_lead_time(rule: Finding) -> str:
+    return duration_in_words(rule["lead_time_ms"]["p50"])
+
+
 def lead_time(rule: Finding) -> str:
     """The median, then the range from the 10th to the 90th percentile."""
-    early, typical, late = (duration_in_words(rule["lead_time_ms"][p]) for p in ("p10", "p50", "p90"))
+    early, typical, late = (
+        duration_in_words(rule["lead_time_ms"][p]) for p in ("p10", "p50", "p90")
+    )
     return typical if early == late else f"{typical} ({early} to {late})"
 
 

@@ -14,9 +14,8 @@ from string import Template
 from typing import Any
 
 import orjson
-from foreshock.announcing.sentences import duration_in_words
-from foreshock.findings import Finding
 
+from foreshock.findings import Finding
 from foreshock_worker.errors import printable
 from foreshock_worker.output import wording
 
@@ -53,7 +52,9 @@ def _data(findings: Sequence[Finding]) -> dict[str, Any]:
     return {
         "since": min((finding["since"] for finding in findings), default=None),
         "until": max((finding["until"] for finding in findings), default=None),
-        "keys": len({(each["key"], each.get("pool")) for each in findings if each["key"] is not None}),
+        "keys": len(
+            {(each["key"], each.get("pool")) for each in findings if each["key"] is not None}
+        ),
         "rules": [_rule(rule) for rule in wording.ranked_rules(findings)],
         "episodes": episodes,
         "names": [printable(name) for name in number],
@@ -74,7 +75,7 @@ def _rule(rule: Finding) -> dict[str, Any]:
         "lift": rule["lift"],
         "liftText": wording.lift(rule),
         "lead": rule["lead_time_ms"],
-        "leadText": duration_in_words(rule["lead_time_ms"]["p50"]),
+        "leadText": wording.median_lead_time(rule),
         "leadRangeText": wording.lead_time(rule),
         "lastSeen": rule["last_seen"],
         "since": rule["since"],
