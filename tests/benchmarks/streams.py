@@ -104,3 +104,18 @@ def end_to_end(*streams):
             end = time + shift
             rows.append(("", str(int(kind) + 1), end))
     return from_rows(rows)
+
+
+def copies(stream, keys, events):
+    """A real fleet made larger: its devices over again until there are `keys`, and its days over
+    again until there are `events`."""
+    devices = sorted(set(stream.keys))
+    labels = {device: [] for device in devices}
+    for key in range(keys):
+        labels[devices[key % len(devices)]].append(f"site-{key // 50}/device-{key}")
+    rows, shift_ms = [], 0
+    while len(rows) < events:
+        for device, kind, time_ms in zip(*stream, strict=True):
+            rows += [(label, kind, shift_ms + time_ms) for label in labels[device]]
+        shift_ms += max(stream.times_ms)
+    return from_rows(rows[:events])

@@ -1,0 +1,26 @@
+"""Mines a made-up fleet of KEYS and EVENTS. Prints the CPU-seconds and the megabytes it took."""
+
+import gc
+import sys
+import tracemalloc
+
+from foreshock import Miner
+from foreshock.forest import Forest
+from tests.benchmarks.measure import cpu_of
+from tests.benchmarks.streams import telecom_like
+
+keys, events, days = map(int, sys.argv[1:])
+stream = telecom_like(keys, events, days)
+gc.disable()
+
+
+def mine(forest):
+    forest.add(*stream)
+    forest.count()
+    forest.review()
+
+
+seconds = cpu_of(mine, Forest(Miner().settings))
+tracemalloc.start()
+mine(Forest(Miner().settings))
+print(seconds, tracemalloc.get_traced_memory()[1] / 1e6)
