@@ -94,12 +94,10 @@ class Field:
 
     def __init__(self, expression: str, columns: Columns | None = None) -> None:
         self.expression = expression
-        choices = [[name.strip() for name in each.split("+")] for each in expression.split("|")]
-        if "+" in expression or "|" in expression:
-            choices.append([expression])
-        if columns is not None:
-            indexes = [[columns(name) for name in names] for names in choices]
-            choices = [[str(index) for index in each] for each in indexes if None not in each]
+        if columns is None:
+            choices = _choices(expression)
+        else:
+            choices = [list(map(str, each)) for each in column_choices(expression, columns)]
         self.choices = tuple([tuple([Part(name) for name in names]) for names in choices])
 
     def find(self, item: Any, root: Any, message: Any) -> Any:
@@ -111,6 +109,18 @@ class Field:
             if value is not None:
                 return value
         return None
+
+
+def _choices(expression: str) -> list[list[str]]:
+    """The last is the whole expression, for a field that has `|` or `+` in its name."""
+    choices = [[name.strip() for name in each.split("+")] for each in expression.split("|")]
+    return [*choices, [expression]] if "+" in expression or "|" in expression else choices
+
+
+def column_choices(expression: str, columns: Columns) -> list[list[Any]]:
+    """The indexes of each choice whose columns are all there."""
+    indexes = [[columns(name) for name in names] for names in _choices(expression)]
+    return [each for each in indexes if None not in each]
 
 
 def _with_the_rest(first: Any, parts: tuple[Part, ...], item: Any, root: Any, message: Any) -> Any:

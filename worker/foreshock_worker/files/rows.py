@@ -30,9 +30,10 @@ def read_rows(rows: Any, header: Header, mapper: Mapper, faults: Faults, shown: 
             row: Any = next(rows, None)
             if row is None:
                 return
-            if len(row) > width and "".join(row[width:]).strip():
-                raise Rejection("malformed", f"{len(row)} cells, but the header has {width}")
-            mapper.add_item(row, row, None)
+            if (row and row[0]) or any(row):
+                if len(row) != width:
+                    header.check_width(row)
+                mapper.add_item(row, row, None)
         except csv.Error as error:
             faults.line = above + done + 1
             detail = f"bad quoting, read up to line {above + rows.line_num}: {error}"

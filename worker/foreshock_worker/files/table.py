@@ -3,15 +3,15 @@
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from foreshock_worker.decoding.fields import Field, split_condition
+from foreshock_worker.decoding.fields import column_choices, split_condition
 from foreshock_worker.decoding.layout import Layout
 from foreshock_worker.decoding.names import FLAGS
-from foreshock_worker.decoding.rejection import LARGEST_MESSAGE_BYTES
-from foreshock_worker.errors import UsageError, listed, nearest
+from foreshock_worker.decoding.rejection import LARGEST_MESSAGE_BYTES, Rejection
+from foreshock_worker.errors import UsageError, counted, listed, nearest
 from foreshock_worker.files.contents import BYTE_ORDER_MARK, Contents
 
 DELIMITERS = ",;\t|"
@@ -23,6 +23,8 @@ class Header:
     names: list[str]
     delimiter: str
     lines_above: int
+    # A row may leave out its last cells, but not those that the settings name.
+    fewest_cells: int = 0
 
     def column(self, name: str) -> int | None:
         """The column of that name. Failing that, `Device ID` will do for `device_id`."""
@@ -33,8 +35,15 @@ class Header:
             raise UsageError(f"{len(matches)} columns are named {name!r}; rename all but one")
         return matches[0] if matches else None
 
-    def has(self, expression: str) -> bool:
-        return bool(Field(expression, self.column).choices)
+    def reach(self, expression: str) -> int:
+        """How many cells a row needs to hold the field: 0 if there are no columns for it."""
+        choices = column_choices(expression, self.column)
+        return min((max(indexes) + 1 for indexes in choices), default=0)
+
+    def check_width(self, row: list[str]) -> None:
+        width = len(self.names)
+        if len(row) < self.fewest_cells or "".join(row[width:]).strip():
+            raise Rejection("malformed", f"{counted(len(row), 'cell')}, but the header has {width}")
 
     def is_repeated_by(self, row: list[str]) -> bool:
         """Files that were joined with `cat` have a header each."""
@@ -52,9 +61,10 @@ def find_header(contents: Contents, layout: Layout) -> Header:
     needed = _needed(layout)
     candidates = []
     for header in _candidates(list(islice(contents.lines(), LAST_HEADER_LINE))):
-        found = sum(header.has(expression) for expression, _ in needed)
-        if found == len(needed):
-            return header
+        reaches = [header.reach(expression) for expression, _ in needed]
+        if all(reaches):
+            return replace(header, fewest_cells=max(reaches))
+        found = sum(map(bool, reaches))
         candidates.append((len(header.names) > 1, found, sum(map(bool, header.names)), header))
     if not candidates:
         raise UsageError(f"there is no header in the first {LAST_HEADER_LINE} lines")
@@ -103,7 +113,7 @@ def _advice(header: Header, needed: list[tuple[str, str]]) -> str:
     names = [name for name in header.names if name]
     lacking = []
     for expression, flag in needed:
-        if not header.has(expression):
+        if not header.reach(expression):
             guess = nearest(expression, names, 0.75)
             hint = f"{flag} {guess!r}?" if guess else f"name one with {flag}"
             lacking.append(f"no column {expression!r} ({hint})")
