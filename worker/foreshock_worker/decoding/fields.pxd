@@ -19,7 +19,6 @@ cdef class Part:
     cdef bint of_root
     cdef Path path
 
-    @cython.locals(text=str)
     cdef object find(self, object item, object root, object message)
     cdef object _from_kafka(self, object message)
 
@@ -28,10 +27,16 @@ cdef class Part:
 cdef class Field:
     cdef readonly str expression
     cdef readonly tuple choices
+    cdef Path likeliest
 
+    @cython.locals(first=Part)
+    cdef _note_likeliest(self)
     @cython.locals(parts=tuple, part=Part)
     cpdef object find(self, object item, object root, object message)
 
+
+@cython.locals(text=str)
+cdef bint _is_there(object value) noexcept
 
 @cython.locals(index=Py_ssize_t, part=Part)
 cdef object _with_the_rest(object first, tuple parts, object item, object root, object message)

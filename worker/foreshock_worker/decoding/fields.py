@@ -72,10 +72,7 @@ class Part:
         value = None if self.of_root else self.path.find(item)
         if value is None and (self.of_root or item is not root):
             value = self.path.find(root)
-        if type(value) is str:
-            text = value
-            return text if text else None
-        return value
+        return value if _is_there(value) else None
 
     def _from_kafka(self, message: Any) -> Any:
         if self.header is not None:
@@ -99,8 +96,20 @@ class Field:
         else:
             choices = [list(map(str, each)) for each in column_choices(expression, columns)]
         self.choices = tuple([tuple([Part(name) for name in names]) for names in choices])
+        self._note_likeliest()
+
+    def _note_likeliest(self) -> None:
+        """Nearly every lookup ends at the first choice, which is nearly always one path."""
+        self.likeliest: Path | None = None
+        if self.choices and len(self.choices[0]) == 1:
+            first = self.choices[0][0]
+            self.likeliest = None if first.of_kafka or first.of_root else first.path
 
     def find(self, item: Any, root: Any, message: Any) -> Any:
+        if self.likeliest is not None:
+            value = self.likeliest.find(item)
+            if _is_there(value):
+                return value
         for parts in self.choices:
             part = parts[0]
             value = part.find(item, root, message)
@@ -109,6 +118,13 @@ class Field:
             if value is not None:
                 return value
         return None
+
+
+def _is_there(value: Any) -> bool:
+    if type(value) is str:
+        text = value
+        return len(text) > 0
+    return value is not None
 
 
 def _choices(expression: str) -> list[list[str]]:

@@ -37,6 +37,7 @@ class TimeReader:
         self.in_excel_days = given.time_unit == "excel"
         self.unit_ns = UNITS_NS.get(given.time_unit or "", 0)
         self.usual = by_look and not self.in_excel_days
+        self.day, self.day_ms = "1970-01-01", 0
 
     def read(self, value: Any) -> int:
         try:
@@ -50,20 +51,31 @@ class TimeReader:
         return time_ms
 
     def _read(self, value: Any) -> int:
-        """The two forms that most events have come first; `_other` would read them too."""
+        """The forms that most events have come first; `_other` would read them too."""
         if self.usual:
             if type(value) is str:
                 text = value
                 if _looks_iso(text):
-                    try:
-                        return self._of_moment(from_iso(text))
-                    except ValueError:
-                        pass
-                elif len(text) <= 18 and text.isdecimal():
-                    return self._of_whole(int(text))
+                    return self._of_iso(text)
+                number = digits(text, 0, len(text))
+                if number >= 0:
+                    return self._of_whole(number)
             elif type(value) is int:
                 return self._of_whole(value)
         return self._other(value)
+
+    def _of_iso(self, text: str) -> int:
+        """A UTC time on the same day as the last one needs no calendar."""
+        in_day_ms = _utc_time_of_day_ms(text)
+        if in_day_ms >= 0 and text.startswith(self.day):
+            return self.day_ms + in_day_ms
+        try:
+            time_ms = self._of_moment(from_iso(text))
+        except ValueError:
+            return self._other(text)
+        if in_day_ms >= 0:
+            self.day, self.day_ms = text[:10], time_ms - in_day_ms
+        return time_ms
 
     def _other(self, value: Any) -> int:
         if type(value) is KafkaTime:
@@ -89,7 +101,9 @@ class TimeReader:
 
     def _of_whole(self, number: int) -> int:
         unit_ns = self.unit_ns or _unit_by_size_ns(number)
-        if unit_ns <= 1_000_000:
+        if unit_ns == 1_000_000:
+            return number
+        if unit_ns < 1_000_000:
             return number // (1_000_000 // unit_ns)
         return number * 1000 if EARLIEST_MS <= number <= LATEST_MS else LATEST_MS + 1
 
@@ -129,6 +143,35 @@ def time_text(value: Any) -> str:
 def _looks_iso(text: str) -> bool:
     """`fromisoformat` alone would take some epochs for dates."""
     return len(text) >= 16 and text[4] == "-" and text[13] == ":" and text[10] in "T "
+
+
+def digits(text: str, start: int, end: int) -> int:
+    """The number that 1 to 18 digits spell there, or -1."""
+    if not 0 < end - start <= 18:
+        return -1
+    number = 0
+    for index in range(start, end):
+        digit = ord(text[index]) - ord("0")
+        if not 0 <= digit <= 9:
+            return -1
+        number = number * 10 + digit
+    return number
+
+
+def _utc_time_of_day_ms(text: str) -> int:
+    """From an ISO time that ends `HH:MM:SSZ` or `HH:MM:SS.fffZ`, with any decimals; else -1."""
+    end = len(text) - 1
+    if end < 19 or text[end] != "Z" or text[16] != ":":
+        return -1
+    hour, minute, second = digits(text, 11, 13), digits(text, 14, 16), digits(text, 17, 19)
+    if not (0 <= hour < 24 and 0 <= minute < 60 and 0 <= second < 60):
+        return -1
+    millis = 0
+    if end > 19:
+        if end < 23 or text[19] != "." or digits(text, 20, end) < 0:
+            return -1
+        millis = digits(text, 20, 23)
+    return ((hour * 60 + minute) * 60 + second) * 1000 + millis
 
 
 def _unit_by_size_ns(number: int) -> int:

@@ -14,11 +14,12 @@ from foreshock_worker.decoding.settings import Files
 from foreshock_worker.decoding.sources import file_layout
 from foreshock_worker.decoding.times import LATEST_MS, time_text
 from foreshock_worker.errors import UsageError, counted, listed
-from foreshock_worker.files.contents import STANDARD_INPUT, Contents
+from foreshock_worker.files.contents import Contents, name_of
+from foreshock_worker.files.items import item_names
 from foreshock_worker.files.rows import Baskets, read_json_lines, read_rows
 from foreshock_worker.files.table import find_header
 from foreshock_worker.files.tally import Faults, Tally
-from foreshock_worker.progress import Progress, say
+from foreshock_worker.progress import say
 
 # Takes every record of a file through its mapper. It can be run again.
 Pass = Callable[[Faults], None]
@@ -48,25 +49,19 @@ def read_files(paths: Sequence[str], config: Config) -> tuple[Events, Tally]:
     events, tally, baskets = Events(), Tally(), Baskets()
     for path in paths:
         layout = file_layout(path, config)
-        name = "standard input" if path == STANDARD_INPUT else path
         try:
-            contents = Contents(path, config.get(Files).encoding)
-            with Progress(f"Reading {name}", "lines") as shown:
-                _File(name, contents, layout, baskets, shown).read(events, tally)
+            _File(Contents(path, config.get(Files).encoding), layout, baskets).read(events, tally)
         except UsageError as error:
-            raise UsageError(f"{name}: {error}") from None
+            raise UsageError(f"{name_of(path)}: {error}") from None
     return events, tally
 
 
 class _File:
-    def __init__(
-        self, name: str, contents: Contents, layout: Layout, baskets: Baskets, shown: Progress
-    ) -> None:
-        self.name = name
+    def __init__(self, contents: Contents, layout: Layout, baskets: Baskets) -> None:
+        self.name = contents.name
         self.contents = contents
         self.layout = layout
         self.baskets = baskets
-        self.shown = shown
         self.format = layout.input.input_format or contents.format()
         self.mapper = Mapper(layout)
         self.key_advice = "name the key with --key-field"
@@ -122,7 +117,7 @@ class _File:
 
             data = self.contents.data
             return lambda faults: read_values(msgpack_values(data), self.mapper, faults)
-        text = self.contents.text()
+        text = self.contents.text
         if not text or text.isspace():
             return lambda faults: None
         if self.format == "spmf":
@@ -133,20 +128,18 @@ class _File:
         header = find_header(self.contents, self.layout)
         self.mapper = mapper = Mapper(self.layout, header.column)
         self.key_advice = f"give --key-field one of {listed(header.names)}"
-        return lambda faults: read_rows(
-            header.rows(self.contents), header, mapper, faults, self.shown
-        )
+        return lambda faults: read_rows(header.rows(self.contents), header, mapper, faults)
 
     def _open_json(self, text: str) -> Pass:
         from foreshock_worker.files.documents import is_one_to_a_line, json_values, read_values
 
         parse, lines = parser_of("json"), self.contents.lines
         if is_one_to_a_line(lines(), parse):
-            return lambda faults: read_json_lines(lines(), parse, self.mapper, faults, self.shown)
+            return lambda faults: read_json_lines(lines(), parse, self.mapper, faults)
         return lambda faults: read_values(json_values(text), self.mapper, faults)
 
     def _open_spmf(self, text: str) -> Pass:
         layout = self.layout
         if layout.pool or layout.where or layout.input.thresholds:
             raise UsageError("an SPMF file has no fields for pool, where or thresholds")
-        return lambda faults: self.baskets.read(text, self.mapper, faults)
+        return lambda faults: self.baskets.read(text, item_names(text), self.mapper, faults)

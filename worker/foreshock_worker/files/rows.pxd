@@ -1,26 +1,34 @@
 cimport cython
 
 from foreshock_worker.decoding.mapper cimport Mapper
+from foreshock_worker.decoding.times cimport digits
 
-cdef Py_ssize_t LINES_PER_STEP
 
+@cython.locals(width=Py_ssize_t, above=Py_ssize_t, done=Py_ssize_t, may_span_lines=bint, row=list)
+cpdef read_rows(object rows, object header, Mapper mapper, object faults)
 
-@cython.locals(width=Py_ssize_t, above=Py_ssize_t, done=Py_ssize_t, row=list)
-cpdef read_rows(object rows, object header, Mapper mapper, object faults, object shown)
-
-@cython.locals(number=Py_ssize_t, line=str)
-cpdef read_json_lines(object lines, object parse, Mapper mapper, object faults, object shown)
+@cython.locals(line=str)
+cpdef read_json_lines(object lines, object parse, Mapper mapper, object faults)
 
 
 @cython.final
 cdef class Baskets:
     cdef Py_ssize_t bare
     cdef Mapper mapper
-    cdef dict names, types
-    cdef str mark
+    cdef dict names
+    cdef list numbered
+    cdef str text, mark
 
-    @cython.locals(lines=list, index=Py_ssize_t, line=str)
-    cpdef read(self, str text, Mapper mapper, object faults)
-    @cython.locals(mapper=Mapper, mark=str, items=str, name=str, time_ms=object)
-    cdef _add(self, str line)
-    cdef str _type(self, str item)
+    @cython.locals(
+        start=Py_ssize_t, end=Py_ssize_t, mark_at=Py_ssize_t, line=Py_ssize_t, size=Py_ssize_t
+    )
+    cpdef read(self, str text, dict names, Mapper mapper, object faults)
+    @cython.locals(mark=str)
+    cdef _add_line(self, Py_ssize_t start, Py_ssize_t mark_at, Py_ssize_t end)
+    @cython.locals(mapper=Mapper, stop=Py_ssize_t, name=str)
+    cdef _add_items(self, Py_ssize_t start, Py_ssize_t end, object time_ms)
+    @cython.locals(padded=bint, number=cython.longlong, is_small=bint, item=str)
+    cdef str _type(self, Py_ssize_t start, Py_ssize_t end)
+
+
+cdef Py_ssize_t _skip(str text, Py_ssize_t at, Py_ssize_t end, bint blanks) noexcept

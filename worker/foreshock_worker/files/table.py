@@ -4,7 +4,8 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, repeat
+from operator import add
 from typing import Any
 
 from foreshock_worker.decoding.fields import column_choices, split_condition
@@ -50,8 +51,12 @@ class Header:
         return _names(row) == self.names
 
     def rows(self, contents: Contents) -> Any:
-        """A CSV reader at the first row under the header."""
-        rows = _reader(islice(contents.lines(), self.lines_above, None), self.delimiter)
+        """The rows under the header. Only a CSV reader has `line_num`, and needs it."""
+        lines = islice(contents.lines(), self.lines_above, None)
+        if '"' in contents.text or f"{self.delimiter} " in contents.text:
+            rows = _reader(lines, self.delimiter)
+        else:  # The same rows, in half the time.
+            rows = map(str.split, lines, repeat(self.delimiter))
         next(rows)
         return rows
 
@@ -86,8 +91,9 @@ def _candidates(lines: list[str]) -> Iterator[Header]:
 
 def _reader(lines: Iterator[str], delimiter: str) -> Any:
     csv.field_size_limit(LARGEST_MESSAGE_BYTES)
+    ended = map(add, lines, repeat("\n"))
     # Strict, or a stray quote would swallow the rows after it.
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    return csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
 
 
 def _names(row: list[str]) -> list[str]:
