@@ -19,6 +19,7 @@ demo: install
 	$(BIN)/foreshock demo
 
 test: install
+	$(BIN)/pytest --quiet --numprocesses 2 --uncompiled tests/engine
 	$(BIN)/pytest --quiet --numprocesses 2
 
 lint: install

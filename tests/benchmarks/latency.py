@@ -28,7 +28,7 @@ def probe(number):
 
 
 def delays(place, output, stream, rate, each_probe=lambda: None):
-    """Send the stream at a rate, with probes. Gives the p99 to a first record and to a rule, in ms."""
+    """Send the stream at a rate, with probes. Gives p99 to a first record and to a rule, in ms."""
     events = [(key, message(key, *rest)) for key, *rest in zip(*stream, strict=True)]
     writer, sent_s, seen_s = Writer(place.connection), [], ({}, {})
     starts = dict.fromkeys(range(place.cluster.partitions(output)), OFFSET_BEGINNING)
