@@ -1,12 +1,14 @@
 """The `foreshock` command: finds the subcommand, reads its settings and sets the exit code."""
 
 import os
-import signal
+import re
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Mapping, Sequence
 from dataclasses import Field
+from functools import partial
 from importlib import import_module
+from io import TextIOWrapper
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -27,6 +29,9 @@ COMMANDS = {
     "retry": "send rejected messages through again",
 }
 
+# As a shell reports SIGINT.
+INTERRUPTED = 130
+HELP_WIDTH = 80
 WHERE_SETTINGS_GO = (
     "A setting such as --min-support is also a variable (FORESHOCK_MIN_SUPPORT) and a key\n"
     "of the --config file (min_support). Durations read 250ms, 90s, 5m, 12h or 30d."
@@ -34,6 +39,8 @@ WHERE_SETTINGS_GO = (
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         code = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
@@ -49,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         say(f"foreshock: {error}")
         return 1
     except KeyboardInterrupt:
-        return 128 + signal.SIGINT
+        return INTERRUPTED
 
 
 def _run(argv: Sequence[str]) -> int:
@@ -110,10 +117,11 @@ class _Parser(ArgumentParser):
 
     def read(self, arguments: Sequence[str]) -> Any:
         """Parse, with files and flags in any order. What is left over may be a secret."""
+        self._negative_number_matcher = re.compile(r"-\d")  # As in `--timezone -05:00`.
         args, left = self.parse_known_intermixed_args(arguments)
         for word in left:
-            if word.startswith("--"):
-                flag = word.partition("=")[0]
+            if word.startswith("-"):
+                flag = word.partition("=")[0] if word.startswith("--") else word[:2]
                 self.error(f"unknown flag {flag}{did_you_mean(flag, self._option_string_actions)}")
         if left:
             self.error("an argument follows no flag that takes it")
@@ -126,7 +134,7 @@ def _parser(name: str) -> _Parser:
         prog=f"foreshock {name}",
         description=module.__doc__,
         epilog=WHERE_SETTINGS_GO,
-        formatter_class=RawDescriptionHelpFormatter,
+        formatter_class=partial(RawDescriptionHelpFormatter, width=HELP_WIDTH),
         allow_abbrev=False,
     )
     if hasattr(module, "add_arguments"):

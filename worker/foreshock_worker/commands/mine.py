@@ -6,6 +6,7 @@ foreshock mine alarms.csv --explain link_down bgp_down
 """
 
 import gc
+import os
 from argparse import ArgumentParser
 from collections import Counter
 
@@ -41,6 +42,7 @@ def main(config: Config) -> int:
     # Nearly all that is built here lives to the end, so the collector would only walk it in vain.
     gc.set_threshold(1_000_000)
     events = read_events(config.args.files, config)
+    _refuse_to_overwrite(config.args.files, config.get(Output).output)
     forest = Forest(settings)
     refusals = forest.add(events.keys, events.types, events.times_ms, events.pools)
     for reason, count in Counter(reason for _, reason in refusals).items():
@@ -58,6 +60,15 @@ def main(config: Config) -> int:
         for line in what_to_try(events, settings):
             say(line)
     return 0
+
+
+def _refuse_to_overwrite(inputs: list[str], output: str | None) -> None:
+    if (
+        output
+        and os.path.isfile(output)
+        and os.path.realpath(output) in map(os.path.realpath, inputs)
+    ):
+        raise UsageError(f"--output: {output} is one of the input files")
 
 
 def _mine(forest: Forest) -> list[Finding]:

@@ -5,6 +5,7 @@ shape. A CSV row is a list, so a column is a path of one step: its index.
 """
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -156,7 +157,7 @@ class Condition:
     def __init__(self, condition: str, columns: Columns | None = None) -> None:
         name, self.wanted, value = split_condition(condition)
         self.field = Field(name, columns)
-        self.values = {value, *[each.strip() for each in value.split("|")]}
+        self.values = {value}.union(*[_spellings(each.strip()) for each in value.split("|")])
         self.of_cells = columns is not None
 
     def holds(self, item: Any, root: Any, message: Any) -> bool:
@@ -167,6 +168,15 @@ class Condition:
             except Rejection:
                 return not self.wanted
         return ((value.strip() if self.of_cells else value) in self.values) == self.wanted
+
+
+def _spellings(value: str) -> set[str]:
+    """A spreadsheet that saves a file may write `1` as `1.0`, and `true` as `TRUE`."""
+    if whole := re.fullmatch(r"(0|-?[1-9]\d*)(\.0+)?", value):
+        return {value, *[whole[1] + end for end in ("", ".0", ",0", ".00", ",00")]}
+    if value.lower() in ("true", "false"):
+        return {value.lower(), value.upper(), value.title()}
+    return {value}
 
 
 def split_condition(condition: str) -> tuple[str, bool, str]:

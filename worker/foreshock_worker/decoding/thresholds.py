@@ -13,8 +13,9 @@ from foreshock_worker.decoding.fields import Columns, Condition, Field, describe
 from foreshock_worker.decoding.rejection import Rejection
 from foreshock_worker.decoding.settings import NONE, Threshold
 
-# Three digits after the comma could be thousands.
-DECIMAL_COMMA = re.compile(r"\s*-?(0,\d+|\d+,(\d\d?|\d{4,}))\s*")
+# `1,234` fits neither of these, since it could be either.
+DECIMAL_COMMA = r"-?(0,\d+|\d+,(\d\d?|\d{4,})|\d{1,3}(\.\d{3})+,\d+)"
+THOUSANDS_COMMA = r"-?\d{1,3}(,\d{3})+(\.\d+|,\d{3})"
 
 
 class Gauge:
@@ -35,12 +36,18 @@ class Gauge:
         return not self._lowest <= self._reading(value) <= self._highest
 
     def _reading(self, value: Any) -> float:
-        if type(value) is str and DECIMAL_COMMA.fullmatch(value):
-            value = value.replace(",", ".")
         try:
-            if math.isfinite(reading := float(value)):
+            if math.isfinite(reading := float(_plain(value) if type(value) is str else value)):
                 return reading
         except (TypeError, ValueError, OverflowError):
             pass
         detail = f"{self._field.expression} is {described(value)}, not a number"
         raise Rejection("bad_value", detail)
+
+
+def _plain(text: str) -> str:
+    """A number as a spreadsheet writes it, for `float`."""
+    text = re.sub(r"(?<=\d)\s(?=\d{3})", "", text.strip())
+    if re.fullmatch(DECIMAL_COMMA, text):
+        return text.replace(".", "").replace(",", ".")
+    return text.replace(",", "") if re.fullmatch(THOUSANDS_COMMA, text) else text

@@ -1,5 +1,6 @@
 """Reads files into events, settling for each file what no single row can."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -23,6 +24,8 @@ from foreshock_worker.progress import say
 
 # Takes every record of a file through its mapper. It can be run again.
 Pass = Callable[[Faults], None]
+# A spreadsheet's numbers for the years 1990 to 2089, if they are taken for seconds.
+DAY_NUMBERS_MS = range(32_874_000, 69_399_000)
 
 
 def read_events(paths: Sequence[str], config: Config) -> Events:
@@ -74,7 +77,7 @@ class _File:
         try:
             faults = self._run(events, start)
         except UnknownDayOrder:
-            mapper.times.day_order = self._day_order()
+            mapper.times.day_order = settle_day_order(self._written_times())
             faults = self._run(events, start)
         if 0 < mapper.keyless < len(events) - start:
             # Other events have keys, so those without are bad rows.
@@ -90,6 +93,8 @@ class _File:
             tally.reject(f"{self.name}, {unit} {line}", reason, detail)
         tally.filtered += mapper.filtered
         tally.ignored += mapper.ignored
+        if self.layout.input.time_unit is None and self.format != "spmf":
+            self._refuse_day_numbers(events.times_ms[start:])
 
     def _run(self, events: Events, start: int) -> Faults:
         events.truncate(start)
@@ -99,7 +104,15 @@ class _File:
         self.one_pass(faults)
         return faults
 
-    def _day_order(self) -> str:
+    def _refuse_day_numbers(self, times_ms: list[int]) -> None:
+        """Read as seconds, a spreadsheet's `46081.99931` would put years into one day of 1970."""
+        if times_ms and all(time_ms in DAY_NUMBERS_MS for time_ms in times_ms):
+            for text in self._written_times():
+                if re.fullmatch(r"\d{5}[.,]\d{4,}", text):
+                    advice = "add --time-unit excel, or --time-unit s if it is seconds"
+                    raise UsageError(f"{text} looks like a spreadsheet's day number; {advice}")
+
+    def _written_times(self) -> list[str]:
         """Rows that `where` leaves out are evidence too."""
         written: list[object] = []
         self.mapper.survey = written
@@ -109,7 +122,7 @@ class _File:
         for value in written:
             with suppress(Rejection):
                 texts.append(time_text(value))
-        return settle_day_order(texts)
+        return texts
 
     def _open(self) -> Pass:
         if self.format == "msgpack":

@@ -111,7 +111,7 @@ def _needed(layout: Layout) -> list[tuple[str, str]]:
     return [
         *((expression, FLAGS[role]) for role, expression in roles.items() if expression),
         *((split_condition(condition)[0], "--where") for condition in layout.where),
-        *((threshold.field, "the threshold's field") for threshold in layout.input.thresholds),
+        *((threshold.field, "a threshold's field") for threshold in layout.input.thresholds),
     ]
 
 
