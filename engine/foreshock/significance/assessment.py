@@ -7,7 +7,7 @@ from functools import cached_property
 from foreshock.history import History
 from foreshock.settings import Settings
 from foreshock.signature import Rule
-from foreshock.significance.effect import DECISIVE, LENIENT, WORTH, Effect
+from foreshock.significance.effect import DECISIVE, LENIENT, Effect, price
 from foreshock.significance.explanation import explain
 from foreshock.significance.link import Link
 from foreshock.significance.pairs import INCIDENTS, Pairs
@@ -55,7 +55,7 @@ class Assessment:
             return effect.joint_fault(rule, links)
         if effect.replacing(links[0].cause, DECISIVE):
             return "superseded"
-        if effect.rivals(links[0].cause) and effect.worth(links[0]) < LENIENT**2 * WORTH:
+        if effect.rivals(links[0].cause) and effect.worth(links[0]) < LENIENT**2 * price(links[0]):
             return "explained"
         return None
 

@@ -1,4 +1,4 @@
-"""Recognises, key by key, two types that both run on clocks.
+"""Recognises two series of times that both run on clocks.
 
 A clock beside a random type needs no care: each random event is a fresh trial. Between two clocks
 the lag is set by their phases. It repeats or drifts slowly, so its repeats are no evidence.
@@ -7,96 +7,149 @@ the lag is set by their phases. It repeats or drifts slowly, so its repeats are 
 import cython
 
 from foreshock.block import Block
-from foreshock.significance.timeline import Timeline
 
-if not cython.compiled:  # else the .pxd brings them in
+if not cython.compiled:  # else the .pxd brings it in
     from foreshock.significance.timeline import seek
 
-FEWEST_RUNS = 5
-SAMPLE = 24
-# A clock has this share of its gaps near the usual one, or near multiples of a short one.
+FEWEST_TICKS = 5
+SAMPLE = 64
+# A clock has this share of its gaps near the usual one, or near multiples of a short one. Or it
+# has next to no gaps below a part of the usual one, where random times have a third of theirs.
 REGULAR = 0.6
 NEAR_USUAL = 0.25
 NEAR_MULTIPLE = 0.05
-# An effect inherits its cause's jitter if their lag moves this many times less than their gaps.
+SHORTEST = 0.5
+SAME_GAP = 0.01
+# Periods are the same if they differ by less than this share.
+SAME_PERIOD = 0.05
+# An effect inherits its cause's jitter if their lag moves this many times less than their gaps do.
+# With the same period, a clear margin is enough: this over the number of gaps.
 INHERITED = 3
-# What a scheduled job causes comes within this part of its period.
-PROMPT = 16
+DOUBT = 8
+# A schedule keeps time to this share of its period, and its effect comes within this share.
+PUNCTUAL = 0.005
+PROMPT = 0.1
 
 FREE = 0  # at least one of the two is random, or one follows the other's jitter
-SCHEDULED = 1  # one long, exact period and a short lag: most likely a job and its effect
+SCHEDULED = 1  # a long, exact period and a short lag: most likely a job and its effect
 LOCKED = 2
 
 
-class Clocks:
-    """A type's runs on one key are given as `[first, stop)`. What is learnt is kept at `first`."""
+class Rhythm:
+    """The gaps of a series, from a sample. Its period and jitter hold only if it is a clock."""
 
-    def __init__(self, timeline: Timeline) -> None:
-        self.timeline = timeline
-        self.rhythms: dict[int, tuple[int, int] | None] = {}
-        self.sample = Block(8 * SAMPLE)
+    def __init__(self) -> None:
+        self.gaps = Block(8 * SAMPLE)
         self.errors = Block(8 * SAMPLE)
+        self.period = self.jitter = 0
+        self.unbroken = False  # whether it seldom skips a tick or adds one
 
-    def relation(self, cause: int, cause_stop: int, effect: int, effect_stop: int) -> int:
-        if min(cause_stop - cause, effect_stop - effect) < FEWEST_RUNS:
-            return FREE
-        causes = self._rhythm(cause, cause_stop)
-        effects = causes and self._rhythm(effect, effect_stop)
-        if causes is None or effects is None:
-            return FREE
-        (period, jitter), (effect_period, effect_jitter) = causes, effects
-        lag, drift = self._lag_and_drift(cause, cause_stop, effect, effect_stop)
-        if INHERITED * drift < min(jitter, effect_jitter):
-            return FREE
-        exact = jitter == 0 and max(drift, abs(period - effect_period)) <= 2 * effect_jitter
-        slow = period > max(PROMPT * lag - 1, self.timeline.pause)
-        return SCHEDULED if exact and slow else LOCKED
+    def is_clock(self, times: Block, first: int, stop: int) -> bool:
+        stride = _stride(stop - first - 1)
+        size = (stop - first - 1) // stride
+        for i in range(size):
+            place = first + _sampled(i, stride)
+            self.gaps.longs[i] = max(1, times.longs[place + 1] - times.longs[place])
+        usual, short_gap = _median(self.gaps, size), self.gaps.longs[size // 5]
+        self.unbroken = self._near(usual, size, NEAR_MULTIPLE, False) >= REGULAR * size
+        if self._near(short_gap, size, NEAR_MULTIPLE, True) >= REGULAR * size:
+            self.period = short_gap
+        elif (
+            self._near(usual, size, NEAR_USUAL, False) >= REGULAR * size
+            or self.gaps.longs[size // 16] >= SHORTEST * usual
+            or self._repeats(size)
+        ):
+            self.period = usual
+        else:
+            return False
+        self.jitter = _median(self.errors, size)
+        return True
 
-    def _rhythm(self, first: int, stop: int) -> tuple[int, int] | None:
-        """A clock's period and its usual error. None for a type that is no clock."""
-        if first not in self.rhythms:
-            starts = self.timeline.run_start.longs
-            size = min(stop - first - 1, SAMPLE)
-            for i in range(size):
-                run = _spread(first, stop - 1, i, size)
-                self.sample.longs[i] = starts[run + 1] - starts[run]
-            usual = _median(self.sample, size)
-            self.rhythms[first] = self._fit(usual, size, False) or self._fit(
-                self.sample.longs[size // 5], size, True
-            )
-        return self.rhythms[first]
-
-    def _fit(self, period: int, size: int, skipping: bool) -> tuple[int, int] | None:
+    def _near(self, period: int, size: int, share: float, skipping: bool) -> int:
+        """Note each gap's error from a period or, if `skipping`, a multiple. Counts small ones."""
         near = 0
         for i in range(size):
-            error = abs(self.sample.longs[i] - period)
+            error = abs(self.gaps.longs[i] - period)
             if skipping and 2 * error > period:
                 error = min(error % period, period - error % period)
             self.errors.longs[i] = error
-            near += error <= (NEAR_MULTIPLE if skipping else NEAR_USUAL) * period
-        return (period, _median(self.errors, size)) if near >= REGULAR * size else None
+            # Half a tick is added, as every whole number is a multiple of one.
+            near += error + 0.5 <= share * period
+        return near
 
-    def _lag_and_drift(
-        self, cause: int, cause_stop: int, effect: int, effect_stop: int
-    ) -> tuple[int, int]:
-        """The usual time since the cause, and how far it moves from one effect to the next."""
-        size = min(effect_stop - effect - 1, SAMPLE)
+    def _repeats(self, size: int) -> bool:
+        """Whether one gap recurs all but exactly: a clock among other events of its type."""
+        gaps, apart = self.gaps.longs, 2 + size // 12
+        for i in range(size - apart):  # noqa: SIM110 (a generator would not compile to C)
+            if gaps[i + apart] - gaps[i] + 0.5 <= SAME_GAP * gaps[i]:
+                return True
+        return False
+
+
+class Clocks:
+    def __init__(self, pause: int) -> None:
+        self.pause = pause  # a schedule's period is longer
+        self.cause, self.effect = Rhythm(), Rhythm()
+        self.lags, self.moves = Block(8 * SAMPLE), Block(8 * SAMPLE)
+
+    def relation(self, times: Block, cause: int, causes: int, effect: int, effects: int) -> int:
+        """How `times[cause:causes]` stand to `times[effect:effects]`."""
+        if (
+            min(causes - cause, effects - effect) < FEWEST_TICKS
+            or not self.cause.is_clock(times, cause, causes)
+            or not self.effect.is_clock(times, effect, effects)
+        ):
+            return FREE
+        stride = _stride(effects - effect - 1)
+        size, net, travel = (effects - effect - 1) // stride, 0, 0
         for i in range(size):
-            run = _spread(effect, effect_stop - 1, i, size)
-            lag = self._since(cause, cause_stop, run)
-            self.sample.longs[i] = lag
-            self.errors.longs[i] = abs(self._since(cause, cause_stop, run + 1) - lag)
-        return _median(self.sample, size), _median(self.errors, size)
+            place = effect + _sampled(i, stride)
+            self.lags.longs[i] = _since(times, cause, causes, place)
+            move = _since(times, cause, causes, place + 1) - self.lags.longs[i]
+            self.moves.longs[i] = abs(move)
+            net, travel = net + move, travel + abs(move)
+        if self._inherited(_median(self.moves, size), size):
+            return FREE
+        drifts = 2 * abs(net) > travel and abs(net) > size // 2
+        return SCHEDULED if not drifts and self._scheduled(size) else LOCKED
 
-    def _since(self, cause: int, cause_stop: int, run: int) -> int:
-        starts = self.timeline.run_start
-        latest = max(cause, seek(starts, cause, cause_stop, starts.longs[run]) - 1)
-        return abs(starts.longs[run] - starts.longs[latest])
+    def _inherited(self, move: int, size: int) -> bool:
+        if self._same_period() and move * (size + DOUBT) < self.effect.jitter * size:
+            return True
+        return INHERITED * move < min(self.cause.jitter, self.effect.jitter)
+
+    def _scheduled(self, size: int) -> bool:
+        faster = self.cause if self.cause.period <= self.effect.period else self.effect
+        lag = _median(self.lags, size)
+        if not self._same_period():
+            if faster.unbroken:
+                return False  # a heartbeat, whose period divides the other's
+            lag = self.lags.longs[size - 1 - size // 16]  # then the effect must never come alone
+        jitter = min(self.cause.jitter, self.effect.jitter)
+        period = faster.period
+        return period > self.pause and lag <= PROMPT * period and jitter <= PUNCTUAL * period
+
+    def _same_period(self) -> bool:
+        return abs(self.cause.period - self.effect.period) <= SAME_PERIOD * self.cause.period
 
 
-def _spread(first: int, stop: int, i: int, size: int) -> int:
-    """The i-th of `size` places spread evenly over a range."""
-    return first + (stop - first) * i // size
+def _since(times: Block, first: int, stop: int, place: int) -> int:
+    """From the latest of `times[first:stop]` to `times[place]`."""
+    latest = max(first, seek(times, first, stop, times.longs[place]) - 1)
+    return abs(times.longs[place] - times.longs[latest])
+
+
+def _stride(gaps: int) -> int:
+    """A power of two, so that the sample of a growing series seldom changes, nor the verdict."""
+    stride = 1
+    while gaps > SAMPLE * stride:
+        stride *= 2
+    return stride
+
+
+def _sampled(i: int, stride: int) -> int:
+    """A place in the i-th stride. It varies, so as not to fall in step with a pattern."""
+    return i * stride + (i * i * 31 // 7) % stride
 
 
 def _median(values: Block, size: int) -> int:

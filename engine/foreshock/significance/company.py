@@ -1,8 +1,8 @@
 """Counts how often each of an effect's causes is followed by it, by the company that it keeps.
 
-Each run of a cause is a trial. Its company is the other causes that came shortly before it, or
-after it but before the effect. Only a success cuts the wait for company short, so the counts never
-flatter a combination.
+Each event of a cause is a trial, or each run if the type flaps. Its company is the other causes
+that came shortly before it, or after it but before the effect. Only a success cuts the wait for
+company short, so the counts never flatter a combination.
 """
 
 import cython
@@ -25,59 +25,62 @@ class Company:
         self.timeline = timeline
         self.links = links
         self.causes = len(links)
-        self.cursor, self.stop = Block(4 * self.causes), Block(4 * self.causes)
+        self.kinds, self.cursor = Block(4 * self.causes), Block(4 * self.causes)
         self.wait = Block(8 * self.causes)
         self.order, self.times = Block(4 * self.causes), Block(8 * self.causes)
         for cause, link in enumerate(links):
-            self.stop.ints[cause] = self.timeline.run_stop.ints[link.cause]
-            self.wait.longs[cause] = min(2 * link.longest, timeline.reach)
+            self.kinds.ints[cause] = link.cause
+            self.wait.longs[cause] = min(2 * max(link.cuts), timeline.reach)
 
     def trials(self, anchor: int) -> list[Trials]:
-        """The runs of one cause, grouped by which causes were there and in what order."""
-        line, link = self.timeline, self.links[anchor]
-        shortest, longest, latest = link.shortest, link.longest, link.latest
+        """The trials of one cause, grouped by which causes were there and in what order."""
+        line, link, kind = self.timeline, self.links[anchor], self.kinds.ints[anchor]
+        shortest, longest, latest = min(link.cuts), max(link.cuts) - 1, link.latest
         for cause in range(self.causes):
-            self.cursor.ints[cause] = line.base.ints[self.links[cause].cause]
-        first, stop = line.base.ints[link.effect], line.run_stop.ints[link.effect]
-        effect = first
+            self.cursor.ints[cause] = line.base.ints[self.kinds.ints[cause]]
+        starts, ends, effects = self._starts(kind), self._ends(kind), self._starts(link.effect)
+        effect, stop = line.base.ints[link.effect], self._stop(link.effect)
         rows: dict[int, int] = {}
-        sums = Block(256)  # by row: trials, hits, chance
-        for run in range(line.base.ints[link.cause], self.stop.ints[anchor]):
-            start = line.run_start.longs[run]
-            end = line.run_end.longs[run] if latest else start
-            effect = seek(line.run_start, effect, stop, start + shortest)
-            hit = effect < stop and line.run_start.longs[effect] <= end + longest
-            until = line.run_start.longs[effect] if hit else end + self.wait.longs[anchor]
-            row = 3 * rows.setdefault(self._scene(anchor, start, until), len(rows))
-            sums.reserve(8 * row + 24)
-            sums.floats[row] += 1
-            sums.floats[row + 1] += hit
-            for near in range(max(effect - 1, first), min(effect + 1, stop)):
-                if line.run_key.ints[near] == line.run_key.ints[run]:
-                    ticks = end - start + longest - shortest + 1
-                    sums.floats[row + 2] += min(1.0, line.run_rate.floats[near] * ticks)
-                    break
+        sums = Block(256)  # by row: trials, then hits
+        for trial in range(line.base.ints[kind], self._stop(kind)):
+            start = starts.longs[trial]
+            end = ends.longs[trial] if latest else start
+            effect = seek(effects, effect, stop, start + shortest)
+            hit = effect < stop and effects.longs[effect] <= end + longest
+            until = effects.longs[effect] if hit else end + self.wait.longs[anchor]
+            row = rows.setdefault(self._scene(anchor, start, until), len(rows))
+            sums.reserve(8 * row + 8)
+            sums.ints[2 * row] += 1
+            sums.ints[2 * row + 1] += hit
         found = []
         for scene, row in rows.items():
-            count, hits = int(sums.floats[3 * row]), int(sums.floats[3 * row + 1])
             found.append(
-                Trials(_unpack(scene), bool(scene & 1), count, hits, sums.floats[3 * row + 2])
+                Trials(_unpack(scene), scene & 1 == 1, sums.ints[2 * row], sums.ints[2 * row + 1])
             )
         return found
 
+    def _starts(self, kind: int) -> Block:
+        return self.timeline.run_start if self.timeline.flaps(kind) else self.timeline.event_time
+
+    def _ends(self, kind: int) -> Block:
+        return self.timeline.run_end if self.timeline.flaps(kind) else self.timeline.event_time
+
+    def _stop(self, kind: int) -> int:
+        line = self.timeline
+        return line.run_stop.ints[kind] if line.flaps(kind) else line.event_stop.ints[kind]
+
     def _scene(self, anchor: int, start: int, until: int) -> int:
-        line, order, times = self.timeline, self.order.ints, self.times.longs
+        order, times = self.order.ints, self.times.longs
         order[0], times[0] = anchor, start
         present, tied = 1, False
         for cause in range(self.causes):
-            if cause == anchor:
+            kind, since = self.kinds.ints[cause], start - self.wait.longs[cause]
+            stop = self._stop(kind)
+            first = seek(self._ends(kind), self.cursor.ints[cause], stop, since)
+            self.cursor.ints[cause] = first
+            if cause == anchor or first == stop or self._starts(kind).longs[first] >= until:
                 continue
-            stop = self.stop.ints[cause]
-            run = seek(line.run_end, self.cursor.ints[cause], stop, start - self.wait.longs[cause])
-            self.cursor.ints[cause] = run
-            if run == stop or line.run_start.longs[run] >= until:
-                continue
-            time, place = line.run_start.longs[run], present
+            time, place = self._starts(kind).longs[first], present
             while place > 0 and times[place - 1] > time:
                 order[place], times[place] = order[place - 1], times[place - 1]
                 place -= 1

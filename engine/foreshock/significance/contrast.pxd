@@ -4,8 +4,8 @@ from foreshock.block cimport Block
 from foreshock.significance.lags cimport AHEAD, MIRROR, REWOUND, Lags
 from foreshock.significance.timeline cimport Timeline, bin_of, bin_start, seek
 
-cdef int STRETCH, LONGEST_INCIDENT, HITS_PER_CUT, MOST_CUTS
-cdef double STRAYS, REVERSALS
+cdef int STRETCH, NEARBY, LONGEST_INCIDENT, HITS_PER_CUT, MOST_CUTS, CLOCKWORK_ROUNDS
+cdef double STRAYS, REVERSALS, STEADINESS, BUSY, ENRICHED, STANDING_OUT
 
 
 @cython.final
@@ -17,20 +17,24 @@ cdef class Contrast:
     cdef Block totals, chances, filled, votes
 
     @cython.locals(first=int, stop=int, shortest=cython.longlong, longest=cython.longlong, hits=int,
-                   chance=double, share=double, order=double, rewound=double, isolated=bint)
+                   chance=double, share=double, order=double, rewound=double, isolated=bint,
+                   _=int, filled=int, rate=double)
     cpdef object link(self, int cause, int effect, bint latest)
 
     @cython.locals(lags=Lags, totals=cython.p_int, i=int, filled=int, side=int)
     cdef int _total_up(self) except -1
 
     @cython.locals(best=double, i=int, j=int, first=int, stop=int, score=double)
-    cdef int _find_window(self, int filled) except -1
+    cdef int _find_window(self, int filled, double lift) except -1
 
     @cython.locals(hits=int, reverse=int, lead=double, score=double)
     cdef double _score(self, int first, int stop, double best) except -1
 
-    @cython.locals(hits=int, chance=double, bins=int, met=int)
+    @cython.locals(hits=int, chance=double, bins=int)
     cdef bint _isolated(self, int first, int stop) noexcept
+
+    @cython.locals(met=int)
+    cdef bint _quiet(self, int stop, int hits, double chance) noexcept
 
     @cython.locals(hits=double, end=cython.longlong)
     cdef double _steadiness(self, int first, int stop, double share) except -1
@@ -47,8 +51,11 @@ cdef class Contrast:
                    time=cython.longlong, limit=cython.longlong)
     cdef int _incidents(self, int cause, long long shortest, long long longest) except -1
 
-    @cython.locals(lags=Lags, found=list, i=cython.longlong, shares=int, cuts=set)
-    cdef tuple _cuts(self, long long shortest, long long longest, int hits)
+    @cython.locals(lags=Lags, found=list, i=int, shortest=cython.longlong, longest=cython.longlong)
+    cdef tuple _cuts(self, int filled, double lift)
+
+    @cython.locals(rival=double)
+    cdef double _surplus(self, int first, int stop, double lift) noexcept
 
     cdef int _count(self, int side, int first, int stop) noexcept
     cdef int _reverse(self, int first, int stop) noexcept

@@ -9,6 +9,8 @@ If the two types are *isolated*, meeting by more than chance only in the window,
 evidence too: types that fire together with no order meet at short lags at least as much as at long.
 """
 
+from itertools import pairwise
+
 import cython
 from cython.cimports.libc.math import log, sqrt
 
@@ -28,6 +30,18 @@ LONGEST_INCIDENT = 48
 # The share of the hits that isolated types may add outside the window, and in its mirror.
 STRAYS = 0.25
 REVERSALS = 0.08
+NEARBY = 24  # bins: eight times the lag
+# Isolation leans on the rates, and busy hours make them this many times their mean. So it is
+# judged against that, and only where hits are many times what chance gives.
+BUSY = 3
+ENRICHED = 20
+# Lags are part of an effect if they are this many times what chance gives.
+STANDING_OUT = 8
+# Steadiness adds at most this many times the evidence for the order itself: two types may keep
+# their distance and still come in either order.
+STEADINESS = 1.5
+# How often to leave out keys with clocks and look again.
+CLOCKWORK_ROUNDS = 8
 HITS_PER_CUT = 10
 MOST_CUTS = 6
 
@@ -45,8 +59,14 @@ class Contrast:
         self.first = self.stop = 0  # the window, in bins
 
     def link(self, cause: int, effect: int, latest: bool) -> Link:
-        self.lags.collect(cause, effect, latest)
-        self._find_window(self._total_up())
+        self.lags.relations.clear()
+        filled = 0
+        for _ in range(CLOCKWORK_ROUNDS):
+            self.lags.collect(cause, effect, latest)
+            filled = self._total_up()
+            self._find_window(filled, 0.0)
+            if not self.lags.find_clockwork(bin_start(self.first), bin_start(self.stop) - 1):
+                break
         first, stop = self.first, self.stop
         shortest, longest = bin_start(first), min(bin_start(stop) - 1, self.timeline.reach)
         hits, chance = self._count(AHEAD, first, stop), self._chance(first, stop)
@@ -57,7 +77,8 @@ class Contrast:
             order = min(order, rewound)
         isolated = self._isolated(first, stop)
         if isolated:
-            order += self._steadiness(first, stop, share)
+            order += min(self._steadiness(first, stop, share), STEADINESS * order)
+        rate = share * excess(hits, BUSY * chance if isolated else chance)
         return Link(
             cause,
             effect,
@@ -68,11 +89,11 @@ class Contrast:
             chance,
             self._reverse(first, stop),
             self._incidents(cause, shortest, longest),
-            share * excess(hits, chance),
+            rate,
             order,
             isolated,
             self.lags.clocked,
-            self._cuts(shortest, longest, hits),
+            self._cuts(filled, hits / max(chance, 1e-12)) if min(rate, order) > 0 else (),
         )
 
     def _total_up(self) -> int:
@@ -92,15 +113,18 @@ class Contrast:
             self.chances.floats[i + 1] = self.chances.floats[i] + lags.chance.floats[i]
         return filled
 
-    def _find_window(self, filled: int) -> None:
-        """Try windows between filled bins: the wider they are, the more coarsely."""
+    def _find_window(self, filled: int, lift: float) -> None:
+        """The window that proves most or, given a `lift`, the one with most hits above that.
+
+        Windows run between filled bins, and the wider they are, the more coarsely they are tried.
+        """
         self.first, self.stop = 1, self.lags.bins
         best = 0.0
         for i in range(filled):
             first, j = self.filled.ints[i], i
             while True:
                 stop = self.filled.ints[min(j, filled - 1)] + 1
-                score = self._score(first, stop, best)
+                score = self._surplus(first, stop, lift) if lift else self._score(first, stop, best)
                 if score > best:
                     best, self.first, self.stop = score, first, stop
                 if j >= filled - 1:
@@ -115,20 +139,33 @@ class Contrast:
         lead = hits - reverse
         score = lead * lead / (hits + reverse) * (0.5 + 0.2 * lead / (hits + reverse))
         if self._isolated(first, stop):
-            score += self._steadiness(first, stop, 1.0)
+            score += min(self._steadiness(first, stop, 1.0), STEADINESS * score)
         return min(score, excess(hits, self._chance(first, stop))) if score > best else 0.0
+
+    def _surplus(self, first: int, stop: int, lift: float) -> float:
+        rival = max(lift * self._chance(first, stop), self._reverse(first, stop))
+        return self._count(AHEAD, first, stop) - rival
 
     def _isolated(self, first: int, stop: int) -> bool:
         hits, chance = self._count(AHEAD, first, stop), self._chance(first, stop)
-        if not _within(self._reverse(first, stop) - REVERSALS * hits, chance):
+        if hits < ENRICHED * chance or not _within(
+            self._reverse(first, stop) - REVERSALS * hits, chance
+        ):
             return False
+        # Over the whole reach, chance meetings could hide those that lie close by.
         bins = self.lags.bins
-        met = self._count(AHEAD, 1, bins) + self._reverse(1, bins) + self.lags.ties
-        return _within(met - hits - STRAYS * (hits - chance), 2 * self._chance(1, bins) - chance)
+        return self._quiet(min(stop + NEARBY, bins), hits, chance) and self._quiet(
+            bins, hits, chance
+        )
+
+    def _quiet(self, stop: int, hits: int, chance: float) -> bool:
+        """Whether chance explains the other meetings at lags below a bin, in either order."""
+        met = self._count(AHEAD, 1, stop) + self._reverse(1, stop) + self.lags.ties
+        return _within(met - hits - STRAYS * hits, 2 * self._chance(1, stop) - chance)
 
     def _steadiness(self, first: int, stop: int, share: float) -> float:
         """The evidence in lags that avoid all shorter ones. Two hits only place the window."""
-        hits = self._count(AHEAD, first, stop) - self._chance(first, stop)
+        hits = self._count(AHEAD, first, stop) - BUSY * self._chance(first, stop)
         end = bin_start(stop)
         return max(0.0, share * hits - 2) * log((end - 0.5) / (end - bin_start(first)))
 
@@ -175,19 +212,16 @@ class Contrast:
                 counted_until = ends[run]
         return found
 
-    def _cuts(self, shortest: int, longest: int, hits: int) -> tuple[int, ...]:
+    def _cuts(self, filled: int, lift: float) -> tuple[int, ...]:
+        """Part all the lags that stand out, not only the window's, into steps of like density."""
+        self._find_window(filled, min(sqrt(lift), STANDING_OUT))
+        shortest, longest = bin_start(self.first), bin_start(self.stop) - 1
         lags, found = self.lags, []
         for i in range(lags.size):
             if lags.side.ints[i] == AHEAD and shortest <= lags.lag.longs[i] <= longest:
                 found.append(lags.lag.longs[i])
-        if not found:
-            return ()
         found.sort()
-        shares = min(1 + hits // HITS_PER_CUT, MOST_CUTS)
-        cuts = {found[hits - 1] + 1}
-        for i in range(shares):
-            cuts.add(found[hits * i // shares])
-        return tuple(sorted(cuts))
+        return _steps(found)
 
     def _count(self, side: int, first: int, stop: int) -> int:
         totals = self.totals.ints
@@ -203,6 +237,19 @@ class Contrast:
 def excess(count: float, chance: float) -> float:
     """The evidence that a count is more than a Poisson count with this mean."""
     return count * log(count / max(chance, 1e-12)) - count + chance if count > chance else 0.0
+
+
+def _steps(lags: list[int]) -> tuple[int, ...]:
+    """Cuts that give sorted lags equal shares, with strays and wide gaps in steps of their own."""
+    tail = (len(lags) + HITS_PER_CUT) // (2 * HITS_PER_CUT)
+    size = len(lags) - 2 * tail
+    shares = min(1 + size // HITS_PER_CUT, MOST_CUTS)
+    cuts = {lags[0], lags[tail + size - 1] + 1, lags[len(lags) - 1] + 1}
+    for first, stop in pairwise(tail + size * i // shares for i in range(shares + 1)):
+        cuts.add(lags[first])
+        if stop < len(lags) and lags[stop] - lags[stop - 1] > lags[stop - 1] - lags[first]:
+            cuts.add(lags[stop - 1] + 1)
+    return tuple(sorted(cuts))
 
 
 def _imbalance(won: int, lost: int) -> float:

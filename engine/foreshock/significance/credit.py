@@ -20,6 +20,12 @@ FIRST_ROUNDS = 12
 REFIT_ROUNDS = 6
 # The most events of one cause that compete for one effect.
 NEAREST = 32
+# The most evidence that one effect gives a cause, so that a stray or two prove nothing.
+SURPRISE = 4.0
+
+# Where a cause's times start, the next to read, and their end; whether they are the starts of its
+# runs or its events; and how many of the latest compete.
+FIRST, CURSOR, STOP, BY_RUNS, RIVALS = 0, 1, 2, 3, 4
 BASE = 0  # the step that stands for the base rate
 
 
@@ -31,7 +37,7 @@ class Credit:
         self.causes = len(links)
         self.edges = Block(64)  # a cause's step s covers the lags [edges[s], edges[s + 1])
         self.first_step = Block(4 * self.causes + 4)
-        self.sources = Block(16 * self.causes)  # by cause: first, cursor, stop, whether latest
+        self.sources = Block(20 * self.causes)  # by cause: the five fields above
         self.steps = 1
         for cause, link in enumerate(links):
             self._add_steps(cause, link)
@@ -51,7 +57,9 @@ class Credit:
         self.exposure.floats[BASE] = timeline.runs(effect)
         for step in range(1, self.steps):
             self.height.floats[step] = 0.5 / timeline.reach
-        self.fit = self._refit(FIRST_ROUNDS)
+        self.rates, self.new_rates = Block(8 * self.size), Block(8 * self.size)  # by row
+        self._refit(FIRST_ROUNDS)
+        self.rates, self.new_rates = self.new_rates, self.rates
 
     def drop(self, cause: int, price: float) -> float:
         """Returns what a cause is worth, and leaves it out from now on if that is below `price`."""
@@ -62,21 +70,16 @@ class Credit:
                 self.height.floats[step] += 0.5 / max(self.exposure.floats[step], 1.0)
         for step in range(self.first_step.ints[cause], self.first_step.ints[cause + 1]):
             self.height.floats[step] = 0
-        fit = self._refit(REFIT_ROUNDS)
-        worth = self.fit - fit
+        self._refit(REFIT_ROUNDS)
+        worth = self.unclaimed * log(self.saved.floats[BASE] / self.height.floats[BASE])
+        for row in range(self.size):
+            worth += min(SURPRISE, log(self.rates.floats[row] / self.new_rates.floats[row]))
         if worth < price:
-            self.fit = fit
+            self.rates, self.new_rates = self.new_rates, self.rates
         else:
             for step in range(self.steps):
                 self.height.floats[step] = self.saved.floats[step]
         return worth
-
-    def credited(self, cause: int) -> float:
-        """How many effects the fit puts down to a cause."""
-        total = 0.0
-        for step in range(self.first_step.ints[cause], self.first_step.ints[cause + 1]):
-            total += self.height.floats[step] * self.exposure.floats[step]
-        return total
 
     def _add_steps(self, cause: int, link: Link) -> None:
         line = self.timeline
@@ -90,11 +93,16 @@ class Credit:
             self.edges.longs[self.steps] = edge
             self.steps += 1
         self.first_step.ints[cause + 1] = self.steps
-        stops = line.event_stop if link.latest else line.run_stop
-        kind = link.cause
-        self.sources.ints[4 * cause] = self.sources.ints[4 * cause + 1] = line.base.ints[kind]
-        self.sources.ints[4 * cause + 2] = stops.ints[kind]
-        self.sources.ints[4 * cause + 3] = link.latest
+        kind, sources, at = link.cause, self.sources.ints, 5 * cause
+        by_runs = line.flaps(kind) and not link.latest
+        sources[at + FIRST] = sources[at + CURSOR] = line.base.ints[kind]
+        sources[at + STOP] = line.run_stop.ints[kind] if by_runs else line.event_stop.ints[kind]
+        sources[at + BY_RUNS] = by_runs
+        sources[at + RIVALS] = 1 if line.flaps(kind) and link.latest else NEAREST
+
+    def _times(self, cause: int) -> Block:
+        by_runs = self.sources.ints[5 * cause + BY_RUNS]
+        return self.timeline.run_start if by_runs else self.timeline.event_time
 
     def _list_claims(self, effect: int) -> None:
         line, claims = self.timeline, 0
@@ -112,12 +120,10 @@ class Credit:
 
     def _claim(self, cause: int, time: int, claims: int) -> int:
         """List a cause's claims on the effect at `time`. Returns the new number of claims."""
-        sources, latest = self.sources.ints, self.sources.ints[4 * cause + 3]
-        times = self.timeline.event_time if latest else self.timeline.run_start
-        after = seek(times, sources[4 * cause + 1], sources[4 * cause + 2], time)
-        sources[4 * cause + 1] = after
+        sources, at, times = self.sources.ints, 5 * cause, self._times(cause)
+        after = sources[at + CURSOR] = seek(times, sources[at + CURSOR], sources[at + STOP], time)
         step, last = self.first_step.ints[cause], self.first_step.ints[cause + 1] - 1
-        oldest = max(sources[4 * cause], after - (1 if latest else NEAREST))
+        oldest = max(sources[at + FIRST], after - sources[at + RIVALS])
         for place in range(after - 1, oldest - 1, -1):
             lag = time - times.longs[place]
             if lag >= self.edges.longs[last]:
@@ -130,19 +136,18 @@ class Credit:
 
     def _expose(self, cause: int, effect: int) -> None:
         """Add up how many ticks each of a cause's steps covers."""
-        latest, stop = self.sources.ints[4 * cause + 3], self.sources.ints[4 * cause + 2]
-        times = self.timeline.event_time if latest else self.timeline.run_start
-        edges, ahead = self.edges.longs, 1 if latest else NEAREST
+        sources, at, times = self.sources.ints, 5 * cause, self._times(cause)
+        edges, ahead, stop = self.edges.longs, sources[at + RIVALS], sources[at + STOP]
         last = self.first_step.ints[cause + 1] - 1
-        for place in range(self.sources.ints[4 * cause], stop):
+        for place in range(sources[at + FIRST], stop):
             end = edges[last]
             if place + ahead < stop:
                 end = min(end, times.longs[place + ahead] - times.longs[place] + 1)
             for step in range(self.first_step.ints[cause], last):
                 self.exposure.floats[step] += max(0, min(end, edges[step + 1]) - edges[step])
 
-    def _refit(self, rounds: int) -> float:
-        """Improve the heights, and return their log likelihood up to a constant."""
+    def _refit(self, rounds: int) -> None:
+        """Improve the heights. They always add up to the number of effects, so only rates count."""
         height, share, exposure = self.height.floats, self.share.floats, self.exposure.floats
         for _ in range(rounds):
             for step in range(self.steps):
@@ -156,10 +161,8 @@ class Credit:
             for step in range(self.steps):
                 height[step] *= share[step] / max(exposure[step], 1.0)
             height[BASE] = max(height[BASE], 1e-9)
-        fit = self.unclaimed * log(height[BASE])
         for row in range(self.size):
-            fit += log(self._rate(row))
-        return fit
+            self.new_rates.floats[row] = self._rate(row)
 
     def _rate(self, row: int) -> float:
         rate = self.height.floats[BASE] * self.base_rate.floats[row]

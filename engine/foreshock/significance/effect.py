@@ -12,6 +12,7 @@ from foreshock.significance.pairs import INCIDENTS, Pairs
 
 # The evidence that a cause must add to the others.
 WORTH = 8.0
+WORTH_PER_HIT = 0.05
 # A live rule stays while it passes bars this much lower, and gives way to a combination only when
 # that passes bars this much higher.
 LENIENT = 0.5
@@ -102,7 +103,7 @@ class Effect:
         kept: list[Link] = []
         for place, link in enumerate(links):
             alone = not kept and place == len(links) - 1
-            if alone or credit.drop(place, WORTH) >= WORTH:
+            if alone or credit.drop(place, price(link)) >= price(link):
                 kept.append(link)
         return kept
 
@@ -128,6 +129,10 @@ class Effect:
                 return singles
             links = [link for link in links if link not in invalid]
             self.direct = self._share_credit(links)
+
+
+def price(link: Link) -> float:
+    return WORTH + WORTH_PER_HIT * link.hits
 
 
 def _usual_lag(link: Link) -> int:

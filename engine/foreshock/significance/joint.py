@@ -43,6 +43,7 @@ class Joint:
     def __init__(self, timeline: Timeline, links: list[Link], fewest: int) -> None:
         self.fewest = fewest
         self.causes = [link.cause for link in links]
+        self.chances = {link.cause: _chance(link) for link in links}
         company = Company(timeline, links)
         self.trials = {
             cause: [
@@ -110,7 +111,8 @@ class Joint:
             if not any(set(causes) <= set(each.causes) for causes in members)
         ]
         hits = sum(each.hits for each in alone)
-        evidence = excess(hits, sum(each.chance for each in alone))
+        share = sum(each.runs for each in alone) / sum(each.runs for each in self.trials[cause])
+        evidence = excess(hits, share * self.chances[cause])
         return hits >= self.fewest * strictness and evidence >= 2 * EVIDENCE * strictness
 
     def _having(self, members: tuple[int, ...]) -> list[Trials]:
@@ -121,6 +123,11 @@ class Joint:
     def _rank(self, combination: Combination) -> tuple[int, float]:
         score, _ = _split(self._having(combination.causes), combination)
         return -len(combination.causes), -score.hits * score.confidence
+
+
+def _chance(link: Link) -> float:
+    """How many of a cause's trials chance would make hits."""
+    return link.chance * (max(link.cuts) - min(link.cuts)) / (link.longest + 1 - link.shortest)
 
 
 def _order(trials: Trials, members: tuple[int, ...]) -> tuple[int, ...]:

@@ -1,7 +1,7 @@
 cimport cython
 
 from foreshock.block cimport Block
-from foreshock.significance.clocks cimport LOCKED, SCHEDULED, Clocks
+from foreshock.significance.clocks cimport FREE, LOCKED, SCHEDULED, Clocks
 from foreshock.significance.timeline cimport Timeline, bin_of, bin_start, seek
 
 cdef int AHEAD, MIRROR, REWOUND, LAGS_PER_RUN, LAGS_PER_PAIR, NEAREST
@@ -14,12 +14,23 @@ cdef class Lags:
     cdef Clocks clocks
     cdef int bins, size, ties, clocked, cause, allowance
     cdef bint latest
-    cdef Block lag, run, side, chance, covering
+    cdef Block lag, run, side, chance, covering, hit_times
+    cdef dict relations
 
     @cython.locals(line=Timeline, index=int, source=int, sources=int, run=int, runs=int, key=int,
                    start=cython.longlong, stop=cython.longlong, source_stop=int, run_stop=int,
                    rate=double)
     cdef int collect(self, int cause, int effect, bint latest) except -1
+
+    @cython.locals(line=Timeline, known=int, times=cython.p_longlong, i=int, key=int, hits=int,
+                   previous=int, run=int, lag=cython.longlong, relation=int)
+    cdef bint find_clockwork(self, long long shortest, long long longest) except -1
+
+    @cython.locals(line=Timeline, times=Block, stop=int, first=int, after=int, twin=int,
+                   gap=cython.longlong, past=cython.longlong, whole=cython.longlong)
+    cdef long long _rewound_within(self, int source, long long time) noexcept
+
+    cdef void _add(self, long long lag, int run, int side)
 
     @cython.locals(line=Timeline, relation=int, kept=int, rate=double, taken=int)
     cdef int _on_key(self, int source, int source_stop, int run, int run_stop) except -1

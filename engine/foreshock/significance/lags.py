@@ -16,7 +16,7 @@ from foreshock.significance.clocks import Clocks
 from foreshock.significance.timeline import Timeline
 
 if not cython.compiled:  # else the .pxd brings them in
-    from foreshock.significance.clocks import LOCKED, SCHEDULED
+    from foreshock.significance.clocks import FREE, LOCKED, SCHEDULED
     from foreshock.significance.timeline import bin_of, bin_start, seek
 
 AHEAD = 0
@@ -32,7 +32,9 @@ NEAREST = 256
 class Lags:
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
-        self.clocks = Clocks(timeline)
+        self.clocks = Clocks(timeline.pause)
+        self.relations: dict[int, int] = {}  # by key: what the hits alone have shown
+        self.hit_times = Block(1024)
         self.bins = bin_of(timeline.reach) + 1
         self.size = 0
         self.lag = Block(1024)
@@ -70,9 +72,33 @@ class Lags:
             self.chance.floats[index] += rate * (bin_start(index + 1) - bin_start(index))
             rate += self.covering.floats[index]
 
+    def find_clockwork(self, shortest: int, longest: int) -> bool:
+        """Note the keys whose hits in a window tick like clocks. Whether there were new ones.
+
+        This catches clocks that other events of the same types disguise.
+        """
+        line, known = self.timeline, len(self.relations)
+        self.hit_times.reserve(16 * self.size)
+        times, i = self.hit_times.longs, 0  # the causes' from 0, the effects' from `size`
+        while i < self.size:
+            key, hits, previous = line.run_key.ints[self.run.ints[i]], 0, -1
+            while i < self.size and line.run_key.ints[self.run.ints[i]] == key:
+                run, lag = self.run.ints[i], self.lag.longs[i]
+                if self.side.ints[i] == AHEAD and shortest <= lag <= longest and run != previous:
+                    times[hits] = line.run_start.longs[run] - lag
+                    times[self.size + hits] = line.run_start.longs[run]
+                    hits, previous = hits + 1, run
+                i += 1
+            relation = self.clocks.relation(self.hit_times, 0, hits, self.size, self.size + hits)
+            if relation == LOCKED or (relation == SCHEDULED and line.keys > 1):
+                self.relations[key] = relation
+        return len(self.relations) > known
+
     def _on_key(self, source: int, source_stop: int, run: int, run_stop: int) -> None:
         line = self.timeline
-        relation = self.clocks.relation(source, source_stop, run, run_stop)
+        relation = self.relations.get(line.run_key.ints[run], FREE) if self.relations else FREE
+        if relation == FREE:
+            relation = self.clocks.relation(line.run_start, source, source_stop, run, run_stop)
         kept = run_stop - run
         if relation == LOCKED:
             kept = 0
@@ -102,9 +128,27 @@ class Lags:
             self.ties += later - source
             self._list(starts, later, min(stop, later + NEAREST), time, run, MIRROR)
             ended = seek(ends, ended, stop, ends.longs[run] + 1)
-            self._list(ends, ended, min(stop, ended + NEAREST), ends.longs[run], run, REWOUND)
+            later = ended
+            if ended < stop and starts.longs[ended] < ends.longs[run]:
+                self._add(self._rewound_within(ended, ends.longs[run]), run, REWOUND)
+                later += 1
+            self._list(ends, later, min(stop, ended + NEAREST), ends.longs[run], run, REWOUND)
             credit -= self.size
         return taken
+
+    def _rewound_within(self, source: int, time: int) -> int:
+        """The lag of a time within a run of the cause, were the run's events in reverse order.
+
+        The run keeps its times, so a storm that fades looks the same in both directions.
+        """
+        line = self.timeline
+        times, stop = line.event_time, line.event_stop.ints[self.cause]
+        first = seek(times, line.base.ints[self.cause], stop, line.run_start.longs[source])
+        after = seek(times, first, stop, time + 1)
+        twin = first + seek(times, after, stop, line.run_end.longs[source]) - after
+        gap = times.longs[twin + 1] - times.longs[twin]
+        past, whole = times.longs[after] - time, times.longs[after] - times.longs[after - 1]
+        return times.longs[twin] - times.longs[first] + max(1, gap * past // whole)
 
     def _by_latest(
         self, source: int, source_stop: int, first_run: int, run_stop: int, rate: float
@@ -132,15 +176,20 @@ class Lags:
             lag = step * (times.longs[place] - time)
             if lag > self.timeline.reach:
                 return
-            if 8 * self.size + 8 > self.lag.capacity:
-                self.lag.reserve(16 * self.size)
-                self.run.reserve(8 * self.size)
-                self.side.reserve(8 * self.size)
-            self.lag.longs[self.size] = lag
-            self.run.ints[self.size] = run
-            self.side.ints[self.size] = side
-            self.size += 1
+            self._add(lag, run, side)
             place += step
+
+    def _add(self, lag: int, run: int, side: int) -> None:
+        if lag > self.timeline.reach:
+            return
+        if 8 * self.size + 8 > self.lag.capacity:
+            self.lag.reserve(16 * self.size)
+            self.run.reserve(8 * self.size)
+            self.side.reserve(8 * self.size)
+        self.lag.longs[self.size] = lag
+        self.run.ints[self.size] = run
+        self.side.ints[self.size] = side
+        self.size += 1
 
     def _expose(self, longest: int, rate: float) -> None:
         """Add `rate` to the chance of each lag from 1 to `longest`."""

@@ -23,10 +23,9 @@ class Link(NamedTuple):
 
 
 class Trials(NamedTuple):
-    """The runs of one cause that had the same company."""
+    """The trials of one cause that had the same company."""
 
     causes: tuple[int, ...]  # those that were there, itself included, in order of time
     tied: bool  # whether two came at once, and so in no order
     runs: int
     hits: int
-    chance: float

@@ -1,7 +1,8 @@
 """Decides which pairs of types beat chance, allowing for how many were tried."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from math import log
 from typing import NamedTuple
 
@@ -13,12 +14,13 @@ from foreshock.significance.timeline import Timeline
 INCIDENTS = 4
 # Evidence to pay for the many windows and for looking again at every event, beside the log of the
 # number of pairs. An isolated pair in a small crowd has had few such chances, and pays less.
-SEARCH = 9.0
+SEARCH = 11.0
 ISOLATED_SEARCH = 4.0
-# Types with many ordered links are no storm without order: each link past the first few takes one
-# from the bar for order, down to the lowest.
-USUAL_LINKS = 2
-LOWEST_ORDER_BAR = 3.0
+# Types in a web of many ordered links are no storm without order. Each link past the first few
+# lowers their bar for order, down to the lowest plus the log of their crowd's pairs to a link.
+USUAL_LINKS = 4
+RELIEF = 0.5
+LOWEST_ORDER_BAR = 2.0
 # However many events there are, hits must pass the reverse order's by this share.
 MARGIN = 0.2
 MOST_CAUSES = 24
@@ -30,6 +32,17 @@ class Check(NamedTuple):
     bar: float
 
 
+@dataclass
+class Web:
+    """Types that passed links connect."""
+
+    kinds: list[int]
+    links: int = 0
+
+
+ALONE = Web([])
+
+
 class Pairs:
     """`strictness` scales every bar; 1 announces."""
 
@@ -39,13 +52,12 @@ class Pairs:
         self.screen = Screen(timeline, INCIDENTS)
         self.contrast = Contrast(timeline)
         self.overlaps: dict[int, bool] = {}
-        self.ordered: Counter[int] = Counter()  # how many passed links each type has
+        self.webs: dict[int, Web] = {}
         self.passed: dict[tuple[int, int], Link] = {}
         waiting = [self.link(*pair) for pair in self._leads()]
         while fresh := [link for link in waiting if self.fault(link, 1.0) is None]:
             for link in fresh:
-                if (link.effect, link.cause) not in self.passed:
-                    self.ordered.update((link.cause, link.effect))
+                self._join(link)
                 self.passed[link.cause, link.effect] = link
             waiting = [link for link in waiting if (link.cause, link.effect) not in self.passed]
 
@@ -80,9 +92,20 @@ class Pairs:
         crowd = max(2, self.screen.crowd(link.cause), self.screen.crowd(link.effect))
         pairs = log(crowd * (crowd - 1))
         bar = pairs + (min(SEARCH, pairs + ISOLATED_SEARCH) if link.isolated else SEARCH)
-        others = self.ordered[link.cause] + self.ordered[link.effect]
-        others -= 2 * ((link.cause, link.effect) in self.passed)
-        return max(LOWEST_ORDER_BAR, bar - max(0, others - USUAL_LINKS))
+        links = max(self.webs.get(kind, ALONE).links for kind in (link.cause, link.effect))
+        if links <= USUAL_LINKS:
+            return bar
+        lowest = LOWEST_ORDER_BAR + max(0, pairs - log(links))
+        return min(bar, max(lowest, bar - RELIEF * (links - USUAL_LINKS)))
+
+    def _join(self, link: Link) -> None:
+        ends = [self.webs.setdefault(kind, Web([kind])) for kind in (link.cause, link.effect)]
+        small, large = sorted(ends, key=lambda web: len(web.kinds))
+        if small is not large:
+            large.kinds += small.kinds
+            large.links += small.links
+            self.webs.update(dict.fromkeys(small.kinds, large))
+        large.links += (link.effect, link.cause) not in self.passed
 
     def _merit(self, link: Link) -> tuple[bool, float]:
         sound = link.incidents >= INCIDENTS and link.hits >= (1 + MARGIN) * link.reverse

@@ -4,7 +4,7 @@ from foreshock.block cimport Block
 from foreshock.significance.timeline cimport Timeline, bin_of, bin_start
 
 cdef int STEPS_PER_MARK, STEPS_PER_TYPE, FURTHEST, COARSE
-cdef double EXCESS, LEAN
+cdef double COMPANY, EXCESS, LEAN
 
 
 @cython.final
@@ -28,14 +28,14 @@ cdef class Screen:
 
     @cython.locals(line=Timeline, times=cython.p_longlong, kinds=cython.p_int, kind=int,
                    reach=cython.longlong, room=int, side=int, marks=int, steps=int, other=int,
-                   lag=cython.longlong, first=int, cell=int)
+                   lag=cython.longlong, first=int)
     cdef int _walk(self, int place, int step) except -1
 
     @cython.locals(kind=int, row=int, cell=int)
     cdef int _row(self, int place) except -1
 
     @cython.locals(line=Timeline, other=int, before=int, after=int, rate=double, follows=double,
-                   leads=double, tied=bint, blurred=bint)
+                   leads=double, total=int, blurred=bint)
     cdef void _judge(self, int kind, int row, int taken)
 
     @cython.locals(total=int, cell=int)

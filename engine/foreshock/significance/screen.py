@@ -1,8 +1,8 @@
 """Finds the few pairs of types that are worth testing, in time linear in the history.
 
 From the marks of one type at a time, it counts the marks of other types at each coarse lag, before
-and after. Two types are *companions* if some lag holds clearly more than their rates explain, and
-a *lead* if one side also outweighs the other. A pair is judged from its rarer type. Each type has
+and after. Two types are *companions* if they meet more often than their rates explain, and a
+*lead* if some lag beats both the rates and the other side. A pair is judged from its rarer type. Each type has
 an allowance of steps: a rare one is looked at in full, and a common one is sampled.
 """
 
@@ -19,8 +19,9 @@ STEPS_PER_MARK = 12
 STEPS_PER_TYPE = 16_384
 # The most marks that are looked at on each side of one mark.
 FURTHEST = 1024
-# In square roots of counts, where the noise is 0.5: how far a lag must stand above the rates, and
-# above the other side.
+# In square roots of counts, where the noise is 0.5: how far companions' meetings must stand above
+# their rates, and how far a lead's lag must stand above the rates and above the other side.
+COMPANY = 1.0
 EXCESS = 1.7
 LEAN = 1.0
 # A coarse bin is four fine ones.
@@ -28,13 +29,13 @@ COARSE = 2
 
 
 class Screen:
-    """Each type that is met gets a row: the bins before, the bins after, ties, and the total."""
+    """Each type that is met gets a row: the bins before, the bins after, and the total."""
 
     def __init__(self, timeline: Timeline, fewest: int) -> None:
         self.timeline = timeline
         self.fewest = fewest
         self.bins = (bin_of(timeline.reach) >> COARSE) + 1
-        self.width = 2 * self.bins + 2
+        self.width = 2 * self.bins + 1
         self.rows = 0
         self.counts = Block(32 * self.width)
         self.row_of = Block(4 * timeline.kinds)  # from 1
@@ -58,8 +59,7 @@ class Screen:
         self.tried += 1
         taken = self._count_around(kind)
         for row in range(self.rows):
-            if self.counts.ints[(row + 1) * self.width - 1] >= self.fewest:
-                self._judge(kind, row, taken)
+            self._judge(kind, row, taken)
             self.row_of.ints[self.row_kind.ints[row]] = 0
         self.rows = 0
 
@@ -102,8 +102,7 @@ class Screen:
                 return steps
             if kinds[other] != kind and line.marks_of(kinds[other]) >= marks:
                 first = self._row(other) * self.width
-                cell = side + (bin_of(lag) >> COARSE) if lag else self.width - 2
-                self.counts.ints[first + cell] += 1
+                self.counts.ints[first + side + (bin_of(lag) >> COARSE)] += lag > 0
                 self.counts.ints[first + self.width - 1] += 1
         return room
 
@@ -130,17 +129,17 @@ class Screen:
         line, other = self.timeline, self.row_kind.ints[row]
         before, after = row * self.width, row * self.width + self.bins
         rate = self.row_rate.floats[row]
+        total = self.counts.ints[before + self.width - 1]
+        if sqrt(total) - sqrt(rate * (2 * line.reach + 1)) > COMPANY:
+            self.companions.ints[kind] += 1
+            self.companions.ints[other] += line.marks_of(other) > line.marks_of(kind)
+        if min(total, line.runs(other)) < self.fewest:
+            return
         if rate * line.reach > taken:
             # The other type is always near, so its rate around these marks is known, and is a
             # better guide than its mean: both may be busier by day.
             rate = max(rate, min(self._sum(before), self._sum(after)) / line.reach)
         follows, leads = self._lean(after, before, rate), self._lean(before, after, rate)
-        tied = sqrt(self.counts.ints[after + self.bins]) - sqrt(rate) > EXCESS
-        if (follows == 0 and leads == 0 and not tied) or line.runs(other) < self.fewest:
-            return
-        self.companions.ints[kind] += 1
-        if line.marks_of(other) > line.marks_of(kind):
-            self.companions.ints[other] += 1
         # Flapping blurs the order of marks, so the full test must decide.
         blurred = (line.flaps(kind) or line.flaps(other)) and follows + leads > 0
         if blurred or follows > LEAN:
