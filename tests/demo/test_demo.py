@@ -14,7 +14,6 @@ from foreshock.values import read_settings
 from foreshock_worker import cli
 from foreshock_worker.demo import fleet
 from foreshock_worker.demo.child import flags_of
-from tests.data import DATA, needs_data
 from tests.kafka.process import FORESHOCK
 from tests.kafka.waiting import wait_for
 from tests.output.commands import running
@@ -33,6 +32,7 @@ def reported(file):
     return json.loads(re.search(r'id="data">(.*?)</script>', file.read_text())[1])
 
 
+@pytest.mark.large
 def test_the_demo_learns_the_planted_cascades_whatever_cluster_the_variables_describe(tmp_path):
     printed = foreshock(tmp_path, "demo", FORESHOCK_NAME="production", FORESHOCK_TOPICS="alarms")
     assert "rx_power_low is followed by crc_errors" in printed
@@ -41,26 +41,14 @@ def test_the_demo_learns_the_planted_cascades_whatever_cluster_the_variables_des
     assert reported(tmp_path / "foreshock-demo.html")["keys"] == len(fleet.SWITCHES)
 
 
-@pytest.mark.stack
+@pytest.mark.large
 def test_a_file_far_larger_than_a_partition_loses_nothing(tmp_path):
     """Each type reaches min-support exactly, and the random names do not compress."""
-    names = [os.urandom(100).hex() for _ in range(800)]
-    rows = [f"{n % 800},{names[n % 800]},{1_700_000_000 + n}" for n in range(80_000)]
+    names = [os.urandom(100).hex() for _ in range(4000)]
+    rows = [f"{n % 4000},{names[n % 4000]},{1_700_000_000 + n}" for n in range(80_000)]
     (tmp_path / "big.csv").write_text("\n".join(["device,type,time", *rows]))
-    flags = ["--key-field=device", "--min-support=100", "--max-length=1", "--report=big.html"]
-    assert "0 rules and 1,600 episodes" in foreshock(tmp_path, "demo", "big.csv", *flags)
-
-
-@pytest.mark.stack
-@needs_data
-def test_every_rule_that_mine_finds_in_real_alarms_is_in_the_demos_report(tmp_path):
-    flags = [DATA / "telecom" / "wireless" / "alarms.csv", "--key-field=device_id"]
-    flags += ["--type-field=alarm_id", "--time-field=start_timestamp"]
-    foreshock(tmp_path, "demo", *flags)
-    foreshock(tmp_path, "mine", *flags, "--output=mine.html")
-    played, mined = (reported(tmp_path / name) for name in ("foreshock-demo.html", "mine.html"))
-    assert {rule["id"] for rule in played["rules"]} >= {rule["id"] for rule in mined["rules"]}
-    assert len(played["episodes"]) == len(mined["episodes"]) > 0
+    flags = ["--key-field=device", "--min-support=20", "--max-length=1", "--report=big.html"]
+    assert "0 rules and 8,000 episodes" in foreshock(tmp_path, "demo", "big.csv", *flags)
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,11 @@ import sys
 
 import pytest
 
+from foreshock import Miner
 from foreshock_worker.errors import UsageError
 from foreshock_worker.output import write_changes, write_findings
 from foreshock_worker.output.settings import Output
+from tests.data import ROOT
 from tests.output.samples import episode, rule
 
 
@@ -44,6 +46,17 @@ def test_no_csv_cell_starts_a_formula(written, name):
     cells = [cell for row in rows(written(findings, "csv")) for cell in row.values()]
     assert not [cell for cell in cells if cell.lstrip().startswith(("=", "+", "-", "@"))]
     assert name.strip() in cells[5]
+
+
+def test_every_field_of_the_engines_records_is_in_the_csv_and_the_docs(written):
+    miner = Miner(rules="all", pool="all", min_support=1)
+    miner.add("sw1", "a", 1)
+    miner.add("sw1", "b", 2)
+    fields = {field for finding in miner.findings() for field in finding}
+    header = rows(written(miner.findings(), "csv"))[0]
+    assert fields - header.keys() == {"lead_time_ms"}
+    page = (ROOT / "docs" / "findings.md").read_text()
+    assert [field for field in fields if f"`{field}`" not in page] == []
 
 
 def test_a_name_cannot_add_markup_to_the_report(written):

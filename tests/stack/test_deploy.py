@@ -1,6 +1,7 @@
 """Each deployment file passes its own tool's check, and they agree with the command line."""
 
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -93,6 +94,17 @@ def test_grafana_is_given_the_dashboard_and_prometheus():
     assert mounts[boards["providers"][0]["options"]["path"]] == DASHBOARD.parent
     port = compose_services()["prometheus"]["ports"][0]["target"]
     assert sources["datasources"][0]["url"] == f"http://prometheus:{port}"
+
+
+def test_the_documented_overlay_changes_the_image_and_the_settings(tmp_path):
+    page = (DEPLOY.parent / "docs" / "operations.md").read_text()
+    overlay = tmp_path / "overlay" / "kustomization.yaml"
+    overlay.parent.mkdir()
+    overlay.write_text(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
+    shutil.copytree(DEPLOY, tmp_path / "foreshock" / "deploy")
+    built = run("kustomize", "build", overlay.parent)
+    assert built.count("image: registry.example.com/foreshock:") == 2
+    assert "FORESHOCK_BROKERS: kafka.streams:9092" in built
 
 
 def test_the_manifests_are_valid_and_probe_the_port_that_is_served():

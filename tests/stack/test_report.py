@@ -100,6 +100,13 @@ def test_a_whole_key_matches_itself_alone_in_every_section(show):
     assert boxes(page).keys() == {"fan", "heat"}
 
 
+def test_a_pool_is_one_key_to_filter_by(show):
+    pooled = [rule([f"t{keys}"], key=None, pool="all", keys=keys) for keys in (3, 40)]
+    page = show(FLEET + pooled)
+    page.fill("[name=key]", "pool all")
+    assert keys(page) == ["pool all", "pool all"]
+
+
 def test_filters_combine_and_clear(show):
     page = show(FLEET)
     page.fill("[name=type]", "RES")

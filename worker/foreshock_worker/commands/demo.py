@@ -41,8 +41,8 @@ def main(config: Config) -> int:
     settings, files, report = config.get(Settings), config.args.files, config.args.report
     events = read_events(files, config) if files else _made_up(settings)
     sizes = f"{counted(len(events), 'alarm')} on {counted(len(set(events.keys)), 'key')}"
-    what = sizes if files else f"{DAYS} days of a made-up switch fleet, {sizes},"
-    say(f"Playing {what} through an embedded broker and the worker.")
+    say(f"Read {sizes}." if files else f"Made up {DAYS} days of a switch fleet: {sizes}.")
+    say("Starting an embedded broker and the worker...")
     outcome = play(events, settings, narration.Narrator().tell)
     findings = list(outcome.live.values())
     print("", *narration.strongest_rules(findings), sep="\n")
@@ -56,7 +56,7 @@ def main(config: Config) -> int:
     write_findings(findings, Output("html", report))
     rules = sum(finding["kind"] == "rule" for finding in findings)
     found = f"{counted(rules, 'rule')} and {counted(len(findings) - rules, 'episode')}"
-    print(f"{found} from {sizes}, with the figures that the worker last announced.")
+    print(f"{found} are live, with the figures last announced.")
     print(f"The report is in {printable(os.path.abspath(report))}")
     return 0
 

@@ -25,7 +25,7 @@ from foreshock_worker.kafka.reading import Reader
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.kafka.writing import Writer
 from foreshock_worker.monitoring import catalogue
-from foreshock_worker.progress import Progress
+from foreshock_worker.progress import Progress, say
 from foreshock_worker.stopping import Stop
 
 Message = tuple[bytes, bytes]
@@ -72,9 +72,10 @@ class _Playback:
     received: int = 0
 
     def run(self, events: Events) -> Outcome:
-        self._watch_until(self._has_settled)
         messages = list(plain_messages(events, POOL_FIELD))
         in_time_order = sorted(range(len(events)), key=events.times_ms.__getitem__)
+        self._watch_until(self._has_settled)
+        say("The worker is ready. Rules appear as it learns them.")
         with Progress("Playing", "events", len(events)) as shown:
             for batch in _batches((messages[i] for i in in_time_order), len(events) / BATCHES):
                 next_beat_s = time.monotonic() + BEAT_S

@@ -42,7 +42,8 @@ def _episode_in_brief(episode: Finding) -> str:
 
 
 def _place(finding: Finding) -> str:
-    return printable(wording.place(finding))
+    size = f" ({counted(finding['keys'], 'key')})" if finding["key"] is None else ""
+    return printable(wording.place(finding)) + size
 
 
 def _pattern(finding: Finding) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from foreshock.announcing.sentences import duration_in_words
 from foreshock.findings import Finding
-from foreshock_worker.errors import counted
 
 JOINERS = {"serial": " → ", "parallel": " + "}
 
@@ -12,7 +11,7 @@ JOINERS = {"serial": " → ", "parallel": " + "}
 def place(finding: Finding) -> str:
     """The key or pool that a finding was counted on."""
     if finding["key"] is None:
-        return f"pool {finding['pool']} ({counted(finding['keys'], 'key')})"
+        return f"pool {finding['pool']}"
     pool = finding.get("pool")
     return f"{finding['key']} in {pool}" if pool else str(finding["key"])
 
@@ -58,6 +57,6 @@ def ranked_rules(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def ranked_episodes(findings: Iterable[Finding]) -> list[Finding]:
-    """Most frequent first, but single events last: they say the least."""
+    """Most frequent first, but those of a single type last: they say the least."""
     episodes = [finding for finding in findings if finding["kind"] == "episode"]
-    return sorted(episodes, key=lambda e: (len(e["events"]) == 1, -e["support"], e["id"]))
+    return sorted(episodes, key=lambda e: (len(set(e["events"])) == 1, -e["support"], e["id"]))

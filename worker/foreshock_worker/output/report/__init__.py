@@ -66,6 +66,7 @@ def _rule(rule: Finding) -> dict[str, Any]:
         "id": rule["id"],
         "order": rule["order"],
         "place": printable(wording.place(rule)),
+        "isPooled": rule["key"] is None,
         "antecedent": [printable(name) for name in rule["antecedent"]],
         "consequent": [printable(name) for name in rule["consequent"]],
         "support": rule["support"],

@@ -37,7 +37,10 @@ function linksOf(rules) {
     entry(byPlace, rule.place, () => rule);
   }
   for (const link of links.values()) {
-    const total = (field) => [...link.byPlace.values()].reduce((sum, rule) => sum + rule[field], 0);
+    // A pool's support already holds that of its keys.
+    const all = [...link.byPlace.values()];
+    const pooled = all.filter((rule) => rule.isPooled);
+    const total = (field) => (pooled.length ? pooled : all).reduce((sum, rule) => sum + rule[field], 0);
     link.support = total("support");
     link.confidence = link.support / total("tries");
   }
@@ -127,7 +130,7 @@ function route(link) {
     // A label keeps away from where links meet.
     const isOnlyWayOut = !link.backwards && last.after.length === 1;
     label ??= isOnlyWayOut
-      ? [middle - 8, y(last) + (y(stop) - y(last)) / 5 + (y(stop) < y(last) - 4 ? 19 : 0)]
+      ? [middle - (Math.abs(y(stop) - y(last)) > 4 ? 6 : -3), y(last) + (y(stop) - y(last)) / 5 + (y(stop) < y(last) - 4 ? 19 : 0)]
       : [middle, (y(last) + y(stop)) / 2 + (link.backwards ? 19 : 0)];
   });
   return { line: `${line} H${tip[0] - direction * HEAD_LENGTH}`, tip, direction, label };

@@ -2,7 +2,7 @@
 // A node has a `width` and a `height`, and gets `x` and `y`, its centre. A link has `from` and
 // `to`, and gets `path`, the nodes and waypoints that it passes from left to right.
 
-const COLUMN_GAP = 74;
+const COLUMN_GAP = 80;
 const ROW_GAP = 14;
 const MARGIN = 10;
 
