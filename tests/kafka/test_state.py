@@ -138,11 +138,11 @@ def test_a_log_that_lost_records_is_not_passed_over(real_site):
 
 
 def test_tombstones_survive_restarts_and_spare_a_finding_that_came_back(real_site):
-    strict = ["--min-support", 10]
+    strict = ["--min-support", 20]
     mined_and_stopped(real_site, cascades("gone") + (back := cascades("back")))
     worker = real_site.start(*strict)
     worker.wait_for(lambda: not real_site.live(), "every finding to be retired")
-    more = cascades("back", 12, start_ms=back[-1][2] + 10**7)
+    more = cascades("back", 14, start_ms=back[-1][2] + 10**7)
     real_site.send(more)
     real_site.settle()
     worker.kill()
