@@ -2,10 +2,11 @@
 
 import pytest
 
+from foreshock_worker.clock import now_ms
 from foreshock_worker.kafka import clients
 from tests.kafka.agreement import assert_agrees, mine
 from tests.kafka.site import plain
-from tests.kafka.traffic import DAY_MS, Traffic, cascades, now_ms, some_alarms
+from tests.kafka.traffic import DAY_MS, Traffic, cascades, some_alarms
 from tests.kafka.waiting import wait_for
 
 pytestmark = pytest.mark.kafka

@@ -9,11 +9,12 @@ import orjson
 import pytest
 
 from foreshock.subjects.alphabet import MAX_TYPES
+from foreshock_worker.clock import now_ms
 from foreshock_worker.decoding import rejection
 from foreshock_worker.kafka.topics import KEPT
 from tests.kafka import fixtures
 from tests.kafka.site import plain
-from tests.kafka.traffic import cascades, now_ms
+from tests.kafka.traffic import cascades
 
 pytestmark = pytest.mark.kafka
 

@@ -7,9 +7,10 @@ import orjson
 import pytest
 from confluent_kafka.admin import NewPartitions
 
+from foreshock_worker.clock import now_ms
 from foreshock_worker.state.records import FORMAT, Seal
 from tests.kafka.agreement import assert_agrees, ids, mine, stored_forests
-from tests.kafka.traffic import Traffic, cascades, now_ms, some_alarms
+from tests.kafka.traffic import Traffic, cascades, some_alarms
 
 pytestmark = pytest.mark.kafka
 

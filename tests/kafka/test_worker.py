@@ -6,11 +6,12 @@ import msgpack
 import orjson
 import pytest
 
+from foreshock_worker.clock import now_ms
 from foreshock_worker.monitoring.catalogue import CATALOGUE
 from tests.kafka.agreement import assert_agrees, ids, mine, mine_file
 from tests.kafka.process import Worker
 from tests.kafka.site import plain
-from tests.kafka.traffic import DAY_MS, cascades, now_ms, some_alarms
+from tests.kafka.traffic import DAY_MS, cascades, some_alarms
 from tests.kafka.waiting import free_port
 
 

@@ -2,15 +2,12 @@
 
 import random
 import threading
-import time
 from itertools import count, islice
+
+from foreshock_worker.clock import now_ms
 
 DAY_MS = 86_400_000
 NOISE = ["fan", "psu", "login", "temp"]
-
-
-def now_ms():
-    return time.time_ns() // 1_000_000
 
 
 def alarms(seed=0, events_per_key=200):

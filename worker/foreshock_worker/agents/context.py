@@ -1,6 +1,5 @@
 """What the parts of one worker share: its settings, its cluster, and the sign to stop."""
 
-import time
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from hashlib import blake2b
@@ -21,10 +20,6 @@ from foreshock_worker.state.records import Layout
 
 class Abandoned(Exception):
     """Raised inside a wait for Kafka whose result is no longer wanted."""
-
-
-def now_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 @dataclass

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 from confluent_kafka import Message
 
-from foreshock_worker.agents.context import Context, now_ms
+from foreshock_worker.agents.context import Context
+from foreshock_worker.clock import now_ms
 from foreshock_worker.decoding.decoder import Decoder
 from foreshock_worker.decoding.events import Events
+from foreshock_worker.decoding.rejection import furthest_ahead_ms
 from foreshock_worker.kafka import clients, rejected, routed
 from foreshock_worker.kafka.routing import split
-from foreshock_worker.kafka.topics import DAY_MS, settings_of
+from foreshock_worker.kafka.topics import settings_of
 from foreshock_worker.kafka.writing import Writer
 
 
@@ -32,8 +34,7 @@ class Forwarder:
     def __init__(self, context: Context, writer: Writer) -> None:
         self._context = context
         self._writer = writer
-        # An event far ahead of the clock would make its key forget what it should keep.
-        self._lead_ms = min(DAY_MS, (context.settings.horizon_ms or 4 * DAY_MS) // 4)
+        self._lead_ms = furthest_ahead_ms(context.settings.horizon_ms)
         self._limit_bytes = _largest_rejection(context)
         self._events, self._tally, self._sent_ms = Events(), Tally(), now_ms()
 

@@ -14,9 +14,10 @@ from threading import Event
 
 from confluent_kafka import Message
 
-from foreshock_worker.agents.context import Abandoned, Context, now_ms
+from foreshock_worker.agents.context import Abandoned, Context
 from foreshock_worker.agents.miner import Miner
 from foreshock_worker.agents.pace import Allowance
+from foreshock_worker.clock import now_ms
 from foreshock_worker.monitoring import catalogue
 from foreshock_worker.monitoring.figures import figures_of
 from foreshock_worker.monitoring.metrics import Reading

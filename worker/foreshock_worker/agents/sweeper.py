@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable
 
 from confluent_kafka import Message
 
-from foreshock_worker.agents.context import Context, now_ms
+from foreshock_worker.agents.context import Context
 from foreshock_worker.agents.stage import Stage
+from foreshock_worker.clock import now_ms
 from foreshock_worker.kafka import routed
 from foreshock_worker.kafka.cluster import Offsets
 from foreshock_worker.kafka.failures import failing_if_permanent

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from confluent_kafka import Consumer, KafkaError, KafkaException, Producer
@@ -24,6 +25,7 @@ SHARED = {
     "enable.metrics.push": False,
 }
 PRODUCING = {
+    "acks": "all",
     "enable.idempotence": True,
     "compression.type": "lz4",
     "message.max.bytes": LARGEST_MESSAGE_BYTES,
@@ -60,6 +62,12 @@ def consumer(connection: Connection, role: str = "reader", own: Overrides = None
 
 def admin(connection: Connection, own: Overrides = None) -> AdminClient:
     return _build(AdminClient, connection, {"allow.auto.create.topics": False}, own)
+
+
+def learn_of(client: Producer | Consumer, topic: str) -> None:
+    """A new client that is used before it knows the brokers waits half a second to try again."""
+    with suppress(KafkaException):
+        client.list_topics(topic, timeout=1)
 
 
 def group_of(connection: Connection, role: str) -> str:

@@ -26,6 +26,7 @@ class Reader:
     def __init__(self, connection: Connection, topic: str, starts: Mapping[int, int]) -> None:
         own = {"enable.partition.eof": True, "auto.offset.reset": "earliest"}
         self._consumer = clients.consumer(connection, own=own)
+        clients.learn_of(self._consumer, topic)
         self._consumer.assign([TopicPartition(topic, *start) for start in starts.items()])
         self._unfinished = set(starts)
 

@@ -45,6 +45,7 @@ class Committer:
 
     def fence(self) -> None:
         """Call before reading the partition's state: from here on, nobody else can change it."""
+        clients.learn_of(self._producer, self._names.state)
         with failing_if_permanent("start transactions"):
             self._finish(self._producer.init_transactions)
 

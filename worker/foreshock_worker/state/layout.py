@@ -14,7 +14,7 @@ def claim(connection: Connection, ours: Layout) -> None:
     """Call before routing anything. Of workers that start together, the first to write wins."""
     topic = Names(connection.name).state
     while (stored := _first_layout(connection, topic)) is None:
-        writer = Writer(connection, {"message.timeout.ms": 10_000})
+        writer = Writer(connection, {"message.timeout.ms": 10_000, "enable.idempotence": False})
         writer.send(topic, value=FORMAT.pack(ours), partition=0)
         writer.drain()
     refuse_change(stored, ours)
