@@ -1,10 +1,14 @@
 """`foreshock alert`, as a process, between a broker and a stand-in for Alertmanager."""
 
+import signal
+from contextlib import ExitStack
 from datetime import UTC, datetime
 
 import pytest
 
 from tests.alerting.receiver import receiving
+from tests.kafka.broker import Broker
+from tests.kafka.site import Site
 from tests.kafka.waiting import wait_for
 from tests.output.commands import announced, publish, running
 from tests.output.samples import episode
@@ -76,3 +80,16 @@ def test_forwarders_with_different_names_each_alert(site, alertmanager):
         alertmanager.alerts.clear()
         with forwarding(site, alertmanager, "--alert-name", name):
             assert told(alertmanager, "sw1")[0]["labels"]["alertname"] == name
+
+
+@pytest.mark.kafka
+def test_it_waits_for_a_broker_that_is_absent_at_first_or_restarts(alertmanager):
+    with Broker() as broker, Site(broker.address) as site, ExitStack() as started:
+        publish(site, announced("early"))
+        with broker.down(signal.SIGKILL):
+            started.enter_context(forwarding(site, alertmanager))
+        told(alertmanager, "early")
+        with broker.down(signal.SIGTERM):
+            pass
+        publish(site, announced("late"))
+        told(alertmanager, "late")

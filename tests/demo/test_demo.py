@@ -14,6 +14,7 @@ from foreshock.values import read_settings
 from foreshock_worker import cli
 from foreshock_worker.demo import fleet
 from foreshock_worker.demo.child import flags_of
+from tests.data import DATA, needs_data
 from tests.kafka.process import FORESHOCK
 from tests.kafka.waiting import wait_for
 from tests.output.commands import running
@@ -42,13 +43,15 @@ def test_the_demo_learns_the_planted_cascades_whatever_cluster_the_variables_des
 
 
 @pytest.mark.large
-def test_a_file_far_larger_than_a_partition_loses_nothing(tmp_path):
-    """Each type reaches min-support exactly, and the random names do not compress."""
-    names = [os.urandom(100).hex() for _ in range(4000)]
-    rows = [f"{n % 4000},{names[n % 4000]},{1_700_000_000 + n}" for n in range(80_000)]
-    (tmp_path / "big.csv").write_text("\n".join(["device,type,time", *rows]))
-    flags = ["--key-field=device", "--min-support=20", "--max-length=1", "--report=big.html"]
-    assert "0 rules and 8,000 episodes" in foreshock(tmp_path, "demo", "big.csv", *flags)
+@needs_data
+def test_what_mine_finds_in_real_alarms_is_in_the_demos_report(tmp_path):
+    flags = [DATA / "telecom" / "wireless" / "alarms.csv", "--key-field=device_id"]
+    flags += ["--type-field=alarm_id", "--time-field=start_timestamp"]
+    foreshock(tmp_path, "demo", *flags, "--report=demo.html")
+    foreshock(tmp_path, "mine", *flags, "--output=mine.html")
+    played, mined = (reported(tmp_path / name) for name in ("demo.html", "mine.html"))
+    assert {rule["id"] for rule in played["rules"]} >= {rule["id"] for rule in mined["rules"]}
+    assert len(played["episodes"]) == len(mined["episodes"]) > 0
 
 
 @pytest.mark.parametrize(

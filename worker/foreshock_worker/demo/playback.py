@@ -57,11 +57,11 @@ def play(events: Events, settings: Settings, on_rule: Callable[[Finding], None])
         writer = stack.enter_context(closing(Writer(connection)))
         reader = stack.enter_context(published.findings_reader(cluster))
         worker = stack.enter_context(running_worker(connection.brokers, settings))
-        return _Playback(writer, worker, reader, on_rule, stop).run(events)
+        return Playback(writer, worker, reader, on_rule, stop).run(events)
 
 
 @dataclass
-class _Playback:
+class Playback:
     writer: Writer
     worker: Child
     reader: Reader
