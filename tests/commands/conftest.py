@@ -1,3 +1,21 @@
-from tests.decoding.conftest import write
+from typing import NamedTuple
 
-__all__ = ["write"]
+import pytest
+
+from foreshock_worker.cli import main
+from tests.decoding.conftest import write
+from tests.kafka.fixtures import real_site, site
+
+__all__ = ["real_site", "site", "write"]
+
+
+class Ended(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def foreshock(capfd):
+    """Runs a command in this process."""
+    return lambda *arguments: Ended(main(list(map(str, arguments))), *capfd.readouterr())
