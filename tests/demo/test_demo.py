@@ -68,6 +68,11 @@ def test_the_worker_is_given_the_demos_settings(given):
     assert config.get(Settings, worker=True) == settings
 
 
+def test_a_report_that_cannot_be_written_is_refused_before_the_demo_starts(tmp_path, capsys):
+    assert cli.main(["demo", "--report", str(tmp_path / "absent" / "report.html")]) == 2
+    assert capsys.readouterr().err.startswith("foreshock: cannot write the report")
+
+
 def test_the_feed_sends_a_week_of_alarms_and_none_from_the_future(site):
     def sent():
         return [json.loads(record.value()) for record in site.records(site.topic)]

@@ -39,6 +39,8 @@ def main(config: Config) -> int:
     from foreshock_worker.demo.playback import play
 
     settings, files, report = config.get(Settings), config.args.files, config.args.report
+    if os.path.isdir(report) or not os.access(os.path.dirname(report) or ".", os.W_OK):
+        raise UsageError(f"cannot write the report to {report}; name another file with --report")
     events = read_events(files, config) if files else _made_up(settings)
     sizes = f"{counted(len(events), 'alarm')} on {counted(len(set(events.keys)), 'key')}"
     say(f"Read {sizes}." if files else f"Made up {DAYS} days of a switch fleet: {sizes}.")
@@ -49,12 +51,14 @@ def main(config: Config) -> int:
     if not files:
         print("", *narration.planted_faults(FAULTS, findings), sep="\n")
     print(flush=True)
+    write_findings(findings, Output("html", report))
+    rules = sum(finding["kind"] == "rule" for finding in findings)
     for warning in outcome.warnings:
         say(f"The worker warned: {warning}")
     if outcome.rejected:
-        say(f"The worker rejected {counted(outcome.rejected, 'event')}.")
-    write_findings(findings, Output("html", report))
-    rules = sum(finding["kind"] == "rule" for finding in findings)
+        say(f"The worker rejected {counted(outcome.rejected, 'event')} in all.")
+    if not rules and settings.rules != "none":
+        say("`foreshock mine` takes the same file and flags, and says what to try for rules.")
     found = f"{counted(rules, 'rule')} and {counted(len(findings) - rules, 'episode')}"
     print(f"{found} are live, with the figures last announced.")
     print(f"The report is in {printable(os.path.abspath(report))}")

@@ -33,8 +33,6 @@ def percent(share: float) -> str:
 
 def lift(finding: Finding) -> str:
     times = finding["lift"]
-    if times is None:
-        return "-"
     return f"{times:,.0f}" if times >= 10 else f"{times:.1f}"
 
 
