@@ -37,6 +37,9 @@ cdef class Clocks:
                    move=cython.longlong, drifts=bint, stride=int)
     cdef int relation(self, Block times, int cause, int causes, int effect, int effects) except -1
 
+    @cython.locals(ticks=bint)
+    cdef bint outpaces(self, Block times, int first, int stop) except -1
+
     cdef bint _inherited(self, long long move, int size) noexcept
 
     @cython.locals(faster=Rhythm, jitter=cython.longlong, period=cython.longlong,

@@ -113,6 +113,11 @@ class Clocks:
         drifts = 2 * abs(net) > travel and abs(net) > size // 2
         return SCHEDULED if not drifts and self._scheduled(size) else LOCKED
 
+    def outpaces(self, times: Block, first: int, stop: int) -> bool:
+        """Whether a series is a heartbeat, faster than the effect that `relation` last saw."""
+        ticks = stop - first >= FEWEST_TICKS and self.cause.is_clock(times, first, stop)
+        return ticks and self.cause.unbroken and 3 * self.cause.period < 2 * self.effect.period
+
     def _inherited(self, move: int, size: int) -> bool:
         if self._same_period() and move * (size + DOUBT) < self.effect.jitter * size:
             return True

@@ -10,7 +10,7 @@ cdef int BITS
 @cython.no_gc
 cdef class Company:
     cdef Timeline timeline
-    cdef list links
+    cdef list shapes
     cdef int causes
     cdef Block kinds, cursor, wait, order, times
 

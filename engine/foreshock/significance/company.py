@@ -8,7 +8,7 @@ company short, so the counts never flatter a combination.
 import cython
 
 from foreshock.block import Block
-from foreshock.significance.link import Link, Trials
+from foreshock.significance.link import Shape, Trials
 from foreshock.significance.timeline import Timeline
 
 if not cython.compiled:  # else the .pxd brings it in
@@ -19,23 +19,24 @@ BITS = 3
 
 
 class Company:
-    """Causes are known by their places in `links`, of which there are at most seven."""
+    """Causes are known by their places in `shapes`, of which there are at most seven."""
 
-    def __init__(self, timeline: Timeline, links: list[Link]) -> None:
+    def __init__(self, timeline: Timeline, shapes: list[Shape]) -> None:
         self.timeline = timeline
-        self.links = links
-        self.causes = len(links)
+        self.shapes = shapes
+        self.causes = len(shapes)
         self.kinds, self.cursor = Block(4 * self.causes), Block(4 * self.causes)
         self.wait = Block(8 * self.causes)
         self.order, self.times = Block(4 * self.causes), Block(8 * self.causes)
-        for cause, link in enumerate(links):
-            self.kinds.ints[cause] = link.cause
-            self.wait.longs[cause] = min(2 * max(link.cuts), timeline.reach)
+        for cause, shape in enumerate(shapes):
+            self.kinds.ints[cause] = shape.link.cause
+            self.wait.longs[cause] = min(2 * max(shape.cuts), timeline.reach)
 
     def trials(self, anchor: int) -> list[Trials]:
         """The trials of one cause, grouped by which causes were there and in what order."""
-        line, link, kind = self.timeline, self.links[anchor], self.kinds.ints[anchor]
-        shortest, longest, latest = min(link.cuts), max(link.cuts) - 1, link.latest
+        line, kind = self.timeline, self.kinds.ints[anchor]
+        link, cuts, _ = self.shapes[anchor]
+        shortest, longest, latest = min(cuts), max(cuts) - 1, link.latest
         for cause in range(self.causes):
             self.cursor.ints[cause] = line.base.ints[self.kinds.ints[cause]]
         starts, ends, effects = self._starts(kind), self._ends(kind), self._starts(link.effect)

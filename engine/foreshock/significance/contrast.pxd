@@ -18,7 +18,7 @@ cdef class Contrast:
 
     @cython.locals(first=int, stop=int, shortest=cython.longlong, longest=cython.longlong, hits=int,
                    chance=double, share=double, order=double, rewound=double, isolated=bint,
-                   _=int, filled=int, rate=double)
+                   rate=double)
     cpdef object link(self, int cause, int effect, bint latest)
 
     @cython.locals(lags=Lags, totals=cython.p_int, i=int, filled=int, side=int)
@@ -51,8 +51,12 @@ cdef class Contrast:
                    time=cython.longlong, limit=cython.longlong)
     cdef int _incidents(self, int cause, long long shortest, long long longest) except -1
 
-    @cython.locals(lags=Lags, found=list, i=int, shortest=cython.longlong, longest=cython.longlong)
-    cdef tuple _cuts(self, int filled, double lift)
+    @cython.locals(lags=Lags, found=list, i=int, shortest=cython.longlong, longest=cython.longlong,
+                   filled=int)
+    cpdef object shape(self, link)
+
+    @cython.locals(_=int, filled=int)
+    cdef int _measure(self, int cause, int effect, bint latest) except -1
 
     @cython.locals(rival=double)
     cdef double _surplus(self, int first, int stop, double lift) noexcept

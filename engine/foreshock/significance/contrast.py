@@ -16,7 +16,7 @@ from cython.cimports.libc.math import log, sqrt
 
 from foreshock.block import Block
 from foreshock.significance.lags import Lags
-from foreshock.significance.link import Link
+from foreshock.significance.link import Link, Shape
 from foreshock.significance.timeline import Timeline
 
 if not cython.compiled:  # else the .pxd brings them in
@@ -59,14 +59,7 @@ class Contrast:
         self.first = self.stop = 0  # the window, in bins
 
     def link(self, cause: int, effect: int, latest: bool) -> Link:
-        self.lags.relations.clear()
-        filled = 0
-        for _ in range(CLOCKWORK_ROUNDS):
-            self.lags.collect(cause, effect, latest)
-            filled = self._total_up()
-            self._find_window(filled, 0.0)
-            if not self.lags.find_clockwork(bin_start(self.first), bin_start(self.stop) - 1):
-                break
+        self._measure(cause, effect, latest)
         first, stop = self.first, self.stop
         shortest, longest = bin_start(first), min(bin_start(stop) - 1, self.timeline.reach)
         hits, chance = self._count(AHEAD, first, stop), self._chance(first, stop)
@@ -93,8 +86,30 @@ class Contrast:
             order,
             isolated,
             self.lags.clocked,
-            self._cuts(filled, hits / max(chance, 1e-12)) if min(rate, order) > 0 else (),
         )
+
+    def shape(self, link: Link) -> Shape:
+        """Part all the lags that stand out, not only the window's, into steps of like density."""
+        filled = self._measure(link.cause, link.effect, link.latest)
+        self._find_window(filled, min(sqrt(link.hits / max(link.chance, 1e-12)), STANDING_OUT))
+        shortest, longest = bin_start(self.first), bin_start(self.stop) - 1
+        lags, found = self.lags, []
+        for i in range(lags.size):
+            if lags.side.ints[i] == AHEAD and shortest <= lags.lag.longs[i] <= longest:
+                found.append(lags.lag.longs[i])
+        return Shape(link, _steps(sorted(found)), self._chance(self.first, self.stop))
+
+    def _measure(self, cause: int, effect: int, latest: bool) -> int:
+        """Find the best window, without the keys that run on clocks. Returns the filled bins."""
+        self.lags.relations.clear()
+        filled = 0
+        for _ in range(CLOCKWORK_ROUNDS):
+            self.lags.collect(cause, effect, latest)
+            filled = self._total_up()
+            self._find_window(filled, 0.0)
+            if not self.lags.find_clockwork(bin_start(self.first), bin_start(self.stop) - 1):
+                break
+        return filled
 
     def _total_up(self) -> int:
         """Fill the running totals, and list the bins with a lag AHEAD. Returns how many have."""
@@ -211,17 +226,6 @@ class Contrast:
                     run += 1
                 counted_until = ends[run]
         return found
-
-    def _cuts(self, filled: int, lift: float) -> tuple[int, ...]:
-        """Part all the lags that stand out, not only the window's, into steps of like density."""
-        self._find_window(filled, min(sqrt(lift), STANDING_OUT))
-        shortest, longest = bin_start(self.first), bin_start(self.stop) - 1
-        lags, found = self.lags, []
-        for i in range(lags.size):
-            if lags.side.ints[i] == AHEAD and shortest <= lags.lag.longs[i] <= longest:
-                found.append(lags.lag.longs[i])
-        found.sort()
-        return _steps(found)
 
     def _count(self, side: int, first: int, stop: int) -> int:
         totals = self.totals.ints

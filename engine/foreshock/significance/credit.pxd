@@ -19,7 +19,7 @@ cdef class Credit:
     cpdef double drop(self, int cause, double price) except? -1
 
     @cython.locals(line=Timeline, kind=int, sources=cython.p_int, at=int, by_runs=bint)
-    cdef int _add_steps(self, int cause, object link) except -1
+    cdef int _add_steps(self, int cause, shape) except -1
 
     @cython.locals(by_runs=bint)
     cdef Block _times(self, int cause)

@@ -10,7 +10,7 @@ import cython
 from cython.cimports.libc.math import log
 
 from foreshock.block import Block
-from foreshock.significance.link import Link
+from foreshock.significance.link import Shape
 from foreshock.significance.timeline import Timeline
 
 if not cython.compiled:  # else the .pxd brings them in
@@ -32,20 +32,20 @@ BASE = 0  # the step that stands for the base rate
 class Credit:
     """A *claim* is a step that covers an effect. Those of row r are in `[rows[r], rows[r + 1])`."""
 
-    def __init__(self, timeline: Timeline, links: list[Link]) -> None:
+    def __init__(self, timeline: Timeline, shapes: list[Shape]) -> None:
         self.timeline = timeline
-        self.causes = len(links)
+        self.causes = len(shapes)
         self.edges = Block(64)  # a cause's step s covers the lags [edges[s], edges[s + 1])
         self.first_step = Block(4 * self.causes + 4)
         self.sources = Block(20 * self.causes)  # by cause: the five fields above
         self.steps = 1
-        for cause, link in enumerate(links):
-            self._add_steps(cause, link)
+        for cause, shape in enumerate(shapes):
+            self._add_steps(cause, shape)
         self.height = Block(8 * self.steps)
         self.saved = Block(8 * self.steps)
         self.share = Block(8 * self.steps)
         self.exposure = Block(8 * self.steps)
-        effect = links[0].effect
+        effect = shapes[0].link.effect
         self.size = self.unclaimed = 0
         self.rows = Block(4 * timeline.runs(effect) + 4)
         self.base_rate = Block(8 * timeline.runs(effect))
@@ -81,11 +81,10 @@ class Credit:
                 self.height.floats[step] = self.saved.floats[step]
         return worth
 
-    def _add_steps(self, cause: int, link: Link) -> None:
-        line = self.timeline
-        last = link.cuts[len(link.cuts) - 1]
+    def _add_steps(self, cause: int, shape: Shape) -> None:
+        line, link, last = self.timeline, shape.link, max(shape.cuts)
         edges = sorted(
-            {1, *link.cuts, min(2 * last, line.reach + 1), min(8 * last, line.reach + 1)}
+            {1, *shape.cuts, min(2 * last, line.reach + 1), min(8 * last, line.reach + 1)}
         )
         self.edges.reserve(8 * (self.steps + len(edges)))
         self.first_step.ints[cause] = self.steps

@@ -29,8 +29,7 @@ class Effect:
         valid: Callable[[Rule], bool],
     ) -> None:
         self.kind, self.pairs, self.settings, self.valid = kind, pairs, settings, valid
-        # The farthest come first, so that of two equal explanations the nearer one is left.
-        self.links = sorted(links, key=lambda link: (-_usual_lag(link), pairs.names[link.cause]))
+        self.links = links
         self.direct = self._share_credit(self.links)
         self.combinations = self._combine()
         self.singles = self._choose_singles()
@@ -57,8 +56,8 @@ class Effect:
         return [link for link in self.direct if link.cause != cause]
 
     def worth(self, link: Link) -> float:
-        """The evidence that a cause adds to the direct ones."""
-        return Credit(self.pairs.timeline, [link, *self.rivals(link.cause)]).drop(0, 0.0)
+        """The evidence that a cause adds to the other direct ones."""
+        return self._credit([link, *self.rivals(link.cause)]).drop(0, 0.0)
 
     def replacing(self, cause: int, strictness: float) -> list[Combination]:
         """The combinations outside which a cause does not bring the effect, if there are such."""
@@ -74,7 +73,7 @@ class Effect:
         causes, orders = rule.antecedent, self.settings.orders
         if len(links) > MOST_CAUSES or any(set(causes) < set(c.causes) for c in self.combinations):
             return "superseded"
-        joint = Joint(self.pairs.timeline, self._strongest(links), INCIDENTS)
+        joint = self._joint(links)
         seen = joint.orders(causes)
         if rule.order == SERIAL:
             if joint.order_matters(causes, LENIENT):
@@ -90,16 +89,26 @@ class Effect:
 
     @cached_property
     def joint(self) -> Joint:
-        return Joint(self.pairs.timeline, self._strongest(self.links)[:MOST_CAUSES], INCIDENTS)
+        return self._joint(self.links)
 
-    def _strongest(self, links: list[Link]) -> list[Link]:
-        names = self.pairs.names
-        return sorted(links, key=lambda link: (-link.rate_evidence, names[link.cause]))
+    def _joint(self, links: list[Link]) -> Joint:
+        pairs = self.pairs
+        links = sorted(links, key=lambda link: (-link.rate_evidence, pairs.names[link.cause]))
+        return Joint(pairs.timeline, list(map(pairs.shape, links[:MOST_CAUSES])), INCIDENTS)
+
+    def _credit(self, links: list[Link]) -> Credit:
+        return Credit(self.pairs.timeline, list(map(self.pairs.shape, links)))
+
+    def _distance(self, link: Link) -> tuple[int, str]:
+        cuts = self.pairs.shape(link).cuts
+        return cuts[(len(cuts) - 1) // 2] + cuts[len(cuts) // 2], self.pairs.names[link.cause]
 
     def _share_credit(self, links: list[Link]) -> list[Link]:
         if len(links) < 2:
             return links
-        credit = Credit(self.pairs.timeline, links)
+        # The farthest go first, so that of two equal explanations the nearer one is left.
+        links = sorted(links, key=self._distance, reverse=True)
+        credit = self._credit(links)
         kept: list[Link] = []
         for place, link in enumerate(links):
             alone = not kept and place == len(links) - 1
@@ -133,7 +142,3 @@ class Effect:
 
 def price(link: Link) -> float:
     return WORTH + WORTH_PER_HIT * link.hits
-
-
-def _usual_lag(link: Link) -> int:
-    return link.cuts[(len(link.cuts) - 1) // 2] + link.cuts[len(link.cuts) // 2]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from foreshock.significance.company import Company
 from foreshock.significance.contrast import excess
-from foreshock.significance.link import Link, Trials
+from foreshock.significance.link import Shape, Trials
 from foreshock.significance.timeline import Timeline
 
 MOST_CAUSES = 5
@@ -40,11 +40,11 @@ class Combination(NamedTuple):
 class Joint:
     """The combinations of one effect's causes. `strictness` scales every bar; 1 announces."""
 
-    def __init__(self, timeline: Timeline, links: list[Link], fewest: int) -> None:
+    def __init__(self, timeline: Timeline, shapes: list[Shape], fewest: int) -> None:
         self.fewest = fewest
-        self.causes = [link.cause for link in links]
-        self.chances = {link.cause: _chance(link) for link in links}
-        company = Company(timeline, links)
+        self.causes = [shape.link.cause for shape in shapes]
+        self.chances = {shape.link.cause: shape.chance for shape in shapes}
+        company = Company(timeline, shapes)
         self.trials = {
             cause: [
                 each._replace(causes=tuple(self.causes[place] for place in each.causes))
@@ -123,11 +123,6 @@ class Joint:
     def _rank(self, combination: Combination) -> tuple[int, float]:
         score, _ = _split(self._having(combination.causes), combination)
         return -len(combination.causes), -score.hits * score.confidence
-
-
-def _chance(link: Link) -> float:
-    """How many of a cause's trials chance would make hits."""
-    return link.chance * (max(link.cuts) - min(link.cuts)) / (link.longest + 1 - link.shortest)
 
 
 def _order(trials: Trials, members: tuple[int, ...]) -> tuple[int, ...]:

@@ -12,7 +12,7 @@ cdef int AHEAD, MIRROR, REWOUND, LAGS_PER_RUN, LAGS_PER_PAIR, NEAREST
 cdef class Lags:
     cdef Timeline timeline
     cdef Clocks clocks
-    cdef int bins, size, ties, clocked, cause, allowance
+    cdef int bins, size, ties, clocked, cause, effect, allowance
     cdef bint latest
     cdef Block lag, run, side, chance, covering, hit_times
     cdef dict relations
@@ -29,6 +29,9 @@ cdef class Lags:
     @cython.locals(line=Timeline, times=Block, stop=int, first=int, after=int, twin=int,
                    gap=cython.longlong, past=cython.longlong, whole=cython.longlong)
     cdef long long _rewound_within(self, int source, long long time) noexcept
+
+    @cython.locals(line=Timeline, runs=int, first=int, stop=int)
+    cdef bint _heartbeat(self, int kind, int key) except -1
 
     cdef void _add(self, long long lag, int run, int side)
 

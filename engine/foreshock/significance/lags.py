@@ -45,12 +45,12 @@ class Lags:
         self.covering = Block(8 * self.bins)  # chance per tick, owed to all earlier bins
         self.ties = 0
         self.clocked = 0  # runs of the effect that were left out as ticks of a clock
-        self.cause = self.allowance = 0
+        self.cause = self.effect = self.allowance = 0
         self.latest = False
 
     def collect(self, cause: int, effect: int, latest: bool) -> None:
         line = self.timeline
-        self.cause, self.latest = cause, latest
+        self.cause, self.effect, self.latest = cause, effect, latest
         self.allowance = LAGS_PER_RUN + LAGS_PER_PAIR // max(line.runs(effect), 1)
         self.size = self.ties = self.clocked = 0
         for index in range(self.bins):
@@ -90,9 +90,20 @@ class Lags:
                     hits, previous = hits + 1, run
                 i += 1
             relation = self.clocks.relation(self.hit_times, 0, hits, self.size, self.size + hits)
+            if relation == SCHEDULED and (
+                self._heartbeat(self.cause, key) or self._heartbeat(self.effect, key)
+            ):
+                relation = LOCKED
             if relation == LOCKED or (relation == SCHEDULED and line.keys > 1):
                 self.relations[key] = relation
         return len(self.relations) > known
+
+    def _heartbeat(self, kind: int, key: int) -> bool:
+        line = self.timeline
+        runs = line.run_stop.ints[kind]
+        first = seek(line.run_start, line.base.ints[kind], runs, line.key_start.longs[key])
+        stop = seek(line.run_start, first, runs, line.key_start.longs[key + 1])
+        return self.clocks.outpaces(line.run_start, first, stop)
 
     def _on_key(self, source: int, source_stop: int, run: int, run_stop: int) -> None:
         line = self.timeline

@@ -19,7 +19,14 @@ class Link(NamedTuple):
     order_evidence: float
     isolated: bool  # whether the two meet by more than chance only in the window
     clocked: int  # runs of the effect that were left out as ticks of a clock
-    cuts: tuple[int, ...]  # lags that part the hits into equal shares, from first to past the last
+
+
+class Shape(NamedTuple):
+    """All the lags at which a link's effect stands out."""
+
+    link: Link
+    cuts: tuple[int, ...]  # where steps of like density start, and then where the last has ended
+    chance: float  # how many of those lags the keys' own rates give
 
 
 class Trials(NamedTuple):

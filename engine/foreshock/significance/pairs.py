@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from math import log
 from typing import NamedTuple
 
 from foreshock.significance.contrast import Contrast
-from foreshock.significance.link import Link
+from foreshock.significance.link import Link, Shape
 from foreshock.significance.screen import Screen
 from foreshock.significance.timeline import Timeline
 
@@ -50,16 +51,20 @@ class Pairs:
         self.timeline = timeline
         self.names = names
         self.screen = Screen(timeline, INCIDENTS)
-        self.contrast = Contrast(timeline)
+        self.shapes: dict[Link, Shape] = {}
         self.overlaps: dict[int, bool] = {}
         self.webs: dict[int, Web] = {}
         self.passed: dict[tuple[int, int], Link] = {}
-        waiting = [self.link(*pair) for pair in self._leads()]
-        while fresh := [link for link in waiting if self.fault(link, 1.0) is None]:
-            for link in fresh:
-                self._join(link)
-                self.passed[link.cause, link.effect] = link
-            waiting = [link for link in waiting if (link.cause, link.effect) not in self.passed]
+        self._pass_leads()
+
+    @cached_property
+    def contrast(self) -> Contrast:
+        return Contrast(self.timeline)
+
+    def shape(self, link: Link) -> Shape:
+        if link not in self.shapes:
+            self.shapes[link] = self.contrast.shape(link)
+        return self.shapes[link]
 
     def link(self, cause: int, effect: int) -> Link:
         """The evidence for a pair, from the better view of its cause."""
@@ -88,11 +93,30 @@ class Pairs:
         opposite = self.passed.get((link.effect, link.cause))
         return opposite is not None and opposite.order_evidence * strictness >= link.order_evidence
 
+    def _pass_leads(self) -> None:
+        """In rounds, since each link that passes may lower the bar for the others."""
+        untried, waiting = set(self._leads()), []
+        while True:
+            due = [p for p in untried if self.screen.leads[p] >= 1 or self._links(*p) > USUAL_LINKS]
+            untried.difference_update(due)
+            waiting += [self.link(*pair) for pair in due]
+            faults = {link: self.fault(link, 1.0) for link in waiting}
+            if all(faults.values()):
+                return
+            waiting = [link for link, fault in faults.items() if fault == "no_order"]
+            for link, fault in faults.items():
+                if not fault:
+                    self._join(link)
+                    self.passed[link.cause, link.effect] = link
+
+    def _links(self, cause: int, effect: int) -> int:
+        return max(self.webs.get(cause, ALONE).links, self.webs.get(effect, ALONE).links)
+
     def _order_bar(self, link: Link) -> float:
         crowd = max(2, self.screen.crowd(link.cause), self.screen.crowd(link.effect))
         pairs = log(crowd * (crowd - 1))
         bar = pairs + (min(SEARCH, pairs + ISOLATED_SEARCH) if link.isolated else SEARCH)
-        links = max(self.webs.get(kind, ALONE).links for kind in (link.cause, link.effect))
+        links = self._links(link.cause, link.effect)
         if links <= USUAL_LINKS:
             return bar
         lowest = LOWEST_ORDER_BAR + max(0, pairs - log(links))

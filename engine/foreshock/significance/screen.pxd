@@ -3,20 +3,23 @@ cimport cython
 from foreshock.block cimport Block
 from foreshock.significance.timeline cimport Timeline, bin_of, bin_start
 
-cdef int STEPS_PER_MARK, STEPS_PER_TYPE, FURTHEST, COARSE
-cdef double COMPANY, EXCESS, LEAN
+cdef int STEPS_PER_MARK, SHARED_STEPS, FEWEST_STEPS, MOST_STEPS, FURTHEST, COARSE
+cdef double COMPANY, EXCESS, LEAN, CLEAR
 
 
 @cython.final
 @cython.no_gc
 cdef class Screen:
     cdef Timeline timeline
-    cdef int fewest, bins, width, rows, met
-    cdef Block counts, row_of, row_kind, row_rate, key_rate, key_rows, companions
+    cdef int fewest, bins, width, rows, met, steps
+    cdef Block counts, row_of, row_kind, row_rate, key_rate, key_rows, companions, starts
     cdef readonly dict leads
     cdef readonly int tried
 
     cpdef int crowd(self, int kind) noexcept
+
+    @cython.locals(line=Timeline, i=int, share=int)
+    cdef int _run(self) except -1
 
     @cython.locals(taken=int, row=int)
     cdef int _screen(self, int kind) except -1
@@ -35,7 +38,7 @@ cdef class Screen:
     cdef int _row(self, int place) except -1
 
     @cython.locals(line=Timeline, other=int, before=int, after=int, rate=double, follows=double,
-                   leads=double, total=int, blurred=bint)
+                   leads=double, total=int)
     cdef void _judge(self, int kind, int row, int taken)
 
     @cython.locals(total=int, cell=int)

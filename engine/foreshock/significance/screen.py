@@ -16,7 +16,10 @@ if not cython.compiled:  # else the .pxd brings them in
     from foreshock.significance.timeline import bin_of, bin_start
 
 STEPS_PER_MARK = 12
-STEPS_PER_TYPE = 16_384
+# Types also share this many steps a mark equally, within limits.
+SHARED_STEPS = 48
+FEWEST_STEPS = 2048
+MOST_STEPS = 16_384
 # The most marks that are looked at on each side of one mark.
 FURTHEST = 1024
 # In square roots of counts, where the noise is 0.5: how far companions' meetings must stand above
@@ -24,6 +27,8 @@ FURTHEST = 1024
 COMPANY = 1.0
 EXCESS = 1.7
 LEAN = 1.0
+# A lead below this passes no test unless the bar for order has been lowered.
+CLEAR = 1.9
 # A coarse bin is four fine ones.
 COARSE = 2
 
@@ -45,18 +50,28 @@ class Screen:
         self.key_rows = Block(4 * timeline.kinds)
         self.met = 0
         self.companions = Block(4 * timeline.kinds)
-        self.leads: dict[tuple[int, int], float] = {}  # (cause, effect): strength
-        self.tried = 0
-        for kind in range(timeline.kinds):
-            if timeline.runs(kind) >= fewest:
-                self._screen(kind)
+        self.leads: dict[tuple[int, int], float] = {}  # (cause, effect): strength over CLEAR
+        self.starts = Block(8 * self.bins + 8)  # each coarse bin's shortest lag
+        self.tried = self.steps = 0
+        self._run()
 
     def crowd(self, kind: int) -> int:
         """How many types tend to fire with this one, itself included."""
         return 1 + self.companions.ints[kind]
 
+    def _run(self) -> None:
+        line = self.timeline
+        for i in range(self.bins + 1):
+            self.starts.longs[i] = min(max(1, bin_start(i << COARSE)), line.reach + 1)
+        for i in range(line.kinds):
+            self.tried += line.runs(i) >= self.fewest
+        share = SHARED_STEPS * min(line.marks // max(self.tried, 1), MOST_STEPS)
+        self.steps = min(max(share, FEWEST_STEPS), MOST_STEPS)
+        for i in range(line.kinds):
+            if line.runs(i) >= self.fewest:
+                self._screen(i)
+
     def _screen(self, kind: int) -> None:
-        self.tried += 1
         taken = self._count_around(kind)
         for row in range(self.rows):
             self._judge(kind, row, taken)
@@ -68,7 +83,7 @@ class Screen:
         line = self.timeline
         places, keys = line.mark_place.ints, line.mark_key.ints
         mark, stop = line.base.ints[kind], line.mark_stop.ints[kind]
-        allowance = STEPS_PER_MARK + STEPS_PER_TYPE // (stop - mark)
+        allowance = STEPS_PER_MARK + self.steps // (stop - mark)
         total = 0
         while mark < stop:
             key, credit, taken = keys[places[mark]], 0, 0
@@ -141,11 +156,12 @@ class Screen:
             rate = max(rate, min(self._sum(before), self._sum(after)) / line.reach)
         follows, leads = self._lean(after, before, rate), self._lean(before, after, rate)
         # Flapping blurs the order of marks, so the full test must decide.
-        blurred = (line.flaps(kind) or line.flaps(other)) and follows + leads > 0
-        if blurred or follows > LEAN:
-            self.leads[kind, other] = max(follows, self.leads.get((kind, other), 0.0))
-        if blurred or leads > LEAN:
-            self.leads[other, kind] = max(leads, self.leads.get((other, kind), 0.0))
+        if (line.flaps(kind) or line.flaps(other)) and follows + leads > 0:
+            follows, leads = max(follows, CLEAR), max(leads, CLEAR)
+        if follows > LEAN:
+            self.leads[kind, other] = max(follows / CLEAR, self.leads.get((kind, other), 0.0))
+        if leads > LEAN:
+            self.leads[other, kind] = max(leads / CLEAR, self.leads.get((other, kind), 0.0))
 
     def _sum(self, first: int) -> int:
         total = 0
@@ -161,14 +177,13 @@ class Screen:
             here, there = counts[side + index], counts[mirror + index]
             total += here
             mirror_total += there
-            if here == 0:
+            if here == 0 or total < EXCESS * EXCESS:
                 continue
-            start = max(1, bin_start(index << COARSE))
-            stop = min(bin_start((index + 1) << COARSE), self.timeline.reach + 1)
+            start, stop = self.starts.longs[index], self.starts.longs[index + 1]
             best = max(best, _outweighs(total, mirror_total, rate * (stop - 1)))
             best = max(best, _outweighs(here, there, rate * (stop - start)))
             if index > 0:  # a steady lag may straddle two bins
-                start = max(1, bin_start((index - 1) << COARSE))
+                start = self.starts.longs[index - 1]
                 here += counts[side + index - 1]
                 there += counts[mirror + index - 1]
                 best = max(best, _outweighs(here, there, rate * (stop - start)))
