@@ -12,12 +12,14 @@ from foreshock.trees.workspace import Workspace
 
 BEGINNING = -(1 << 60)
 FOREVER = 1 << 60
+SHORT_HISTORY = 128
 
 
 class KeyTree(Tree):
     def __init__(self, order: str, work: Workspace, history: History, pool: Nodes | None) -> None:
         Tree.__init__(self, order, work, pool)
         self.history = history
+        self.walked = 0
         # Flat pairs of times: a stretch's first, and the first after it.
         self.stretches: list[int] = []
 
@@ -44,8 +46,19 @@ class KeyTree(Tree):
             self._walk_stretches(-1)
 
     def count_again(self) -> None:
-        self._walk_stretches(1)
+        self.walked = self._walk_stretches(1)
         self.stretches.clear()
+
+    def nearly_ripe(self) -> list[int]:
+        """Opening reads the whole history, so a stream opens now what it would open soon."""
+        nodes, found = self.nodes, []
+        streaming = self.history.size > max(SHORT_HISTORY, 8 * self.walked)
+        if streaming and 4 * self.frequent < self.budget:
+            for node in range(1, nodes.size):
+                near = 2 * nodes.count(node) > self.work.min_support
+                if near and nodes.length(node) < self.depth and not nodes.is_open(node):
+                    found.append(node)
+        return found
 
     def count_children(self) -> None:
         self.walk(0, self.history.size, 1)
@@ -77,9 +90,12 @@ class KeyTree(Tree):
     def unsettle(self, start: int) -> None:
         """Drop whatever is remembered of the events from `start` on."""
 
-    def _walk_stretches(self, weight: int) -> None:
+    def _walk_stretches(self, weight: int) -> int:
+        walked = 0
         for i in range(0, len(self.stretches), 2):
             start = self.history.index(self.stretches[i])
             stop = self.history.index(self.stretches[i + 1])
             if start < stop:
                 self.walk(start, stop, weight)
+                walked += stop - start
+        return walked

@@ -43,6 +43,7 @@ cdef class Tree:
     @cython.locals(node=int, dead=Py_ssize_t, tried=int)
     cpdef int tidy(self) except -1
 
+    cdef list nearly_ripe(self)
     cpdef void count_children(self)
     cpdef void replant(self, Nodes pool)
 

@@ -82,7 +82,7 @@ class Tree:
                 self._shorten()
             elif self.ripe:
                 ripe, self.ripe = self.ripe, []
-                self.open(ripe)
+                self.open(ripe + self.nearly_ripe())
             else:
                 return
 
@@ -122,6 +122,10 @@ class Tree:
             self.nodes.touch_all()
             self.grow()
         self.budget = self.work.budget
+
+    def nearly_ripe(self) -> list[int]:
+        """Nodes worth opening early, along with the ripe ones."""
+        return []
 
     def count_children(self) -> None:
         """Count the children of the opening nodes, asking `gives_up` now and then."""
