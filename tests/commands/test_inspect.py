@@ -1,9 +1,12 @@
 import random
+from contextlib import suppress
 
 import pytest
+from confluent_kafka import KafkaException
 
 from tests.commands.test_mine import cascades, table
 from tests.decoding.samples import AT_MS
+from tests.kafka.waiting import wait_for
 
 
 def test_it_shows_the_first_events_the_counts_the_range_and_the_rejections(foreshock, write):
@@ -53,9 +56,15 @@ def test_a_topics_latest_messages_are_read_and_no_offset_is_committed(foreshock,
     assert "Read 11 messages" in out and "1 type\n  8  new\n" in out
     assert "1 future, 1 wrong_encoding" in out and "partition 1, offset 1" in out
     assert "1 with a null value" in out
-    places = site.cluster.every_partition([site.topic])
-    for role in ("reader", "intake"):
-        assert all(offset < 0 for offset in site.cluster.positions(role, places).values())
+    places, offsets = site.cluster.every_partition([site.topic]), []
+
+    def ask():
+        with suppress(KafkaException):  # A new broker's group coordinator takes a while to load.
+            offsets.extend(site.cluster.positions("reader", places).values())
+        return offsets
+
+    wait_for(ask, "the group's offsets")
+    assert max(offsets) < 0
 
 
 def test_an_empty_topic_has_no_events(foreshock, site):

@@ -132,4 +132,4 @@ def test_a_damaged_file_gives_events_bad_rows_or_a_clear_error(write, name):
             assert str(error).startswith(str(path))
         else:
             assert_can_be_stored(rows(events))
-            assert tally.reasons.keys() <= REASONS.keys()
+            assert tally.reasons.keys() <= set(REASONS)

@@ -38,7 +38,7 @@ def _gaps_ms(events: Events) -> dict[str, list[int]]:
     times = defaultdict(set)
     for key, name, time_ms in zip(events.keys, events.types, events.times_ms, strict=True):
         times[key, name].add(time_ms)
-    gaps = defaultdict(list)
+    gaps: dict[str, list[int]] = defaultdict(list)
     for (_, name), times_ms in times.items():
         gaps[name] += [later - earlier for earlier, later in pairwise(sorted(times_ms))]
     return gaps

@@ -1,6 +1,6 @@
 """Finds values in a decoded message: dotted paths, `a|b`, `a+b`, and conditions on them.
 
-A value that is null or empty text is not there. A lookup never raises, whatever the message's
+A value that is null or empty text is not there. A lookup never raises, whatever the payload's
 shape. A CSV row is a list, so a column is a path of one step: its index.
 """
 
@@ -77,7 +77,7 @@ class Part:
 
     def _from_kafka(self, message: Any) -> Any:
         if self.header is not None:
-            for name, value in message.headers() or ():
+            for name, value in _headers_of(message):
                 if name == self.header:
                     return value or None
             return None
@@ -119,6 +119,15 @@ class Field:
             if value is not None:
                 return value
         return None
+
+
+def _headers_of(message: Any) -> Any:
+    try:
+        return message.headers() or ()
+    except (ValueError, SystemError):
+        # confluent-kafka keeps the half-built list, and reading that would crash the process.
+        message.set_headers([])
+        raise Rejection("malformed", "the name of a header is not UTF-8") from None
 
 
 def _is_there(value: Any) -> bool:

@@ -7,20 +7,21 @@ LONGEST_MSGPACK_LIST = 100_000
 DEEPEST_NESTING = 1024
 DAY_MS = 86_400_000
 
-REASONS = {
-    "malformed": "not valid JSON or msgpack, or not an object",
-    "wrong_encoding": "in another encoding than the one that is set",
-    "too_large": "the message is over the size limit",
-    "too_deep": "the message is over the nesting limit",
-    "too_long": "a key, type or pool is over the length limit",
-    "no_key": "no key field, and no Kafka key",
-    "no_type": "no type field",
-    "no_time": "no time field",
-    "no_pool": "no pool field",
-    "bad_time": "the time cannot be read",
-    "bad_value": "a key, type or pool is not text or a number, or a reading is not a number",
-    "future": "the time is too far ahead of the clock",
-}
+# docs/input.md says what each means.
+REASONS = (
+    "malformed",
+    "wrong_encoding",
+    "too_large",
+    "too_deep",
+    "too_long",
+    "no_key",
+    "no_type",
+    "no_time",
+    "no_pool",
+    "bad_time",
+    "bad_value",
+    "future",
+)
 
 
 class Rejection(Exception):
