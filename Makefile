@@ -5,6 +5,7 @@ DECLARATIONS := $(shell find engine worker -name '*.pxd')
 .PHONY: install demo test lint kafka bench clean
 
 install: .venv/.compiled
+	@$(BIN)/python -m compileall -q engine worker
 
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

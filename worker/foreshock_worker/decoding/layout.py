@@ -1,13 +1,12 @@
 """Where a source's events are: its settings, laid over its preset, laid over the plain shape."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from foreshock_worker.decoding.fields import split_condition
 from foreshock_worker.decoding.settings import NONE, PLAIN_FIELDS, Input, Selection, Source, presets
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """Field names as users write them. None means that no such field is read."""
 
     key: str | None

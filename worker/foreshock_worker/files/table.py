@@ -3,10 +3,9 @@
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import islice, repeat
 from operator import add
-from typing import Any
+from typing import Any, NamedTuple
 
 from foreshock_worker.decoding.fields import column_choices, split_condition
 from foreshock_worker.decoding.layout import Layout
@@ -19,8 +18,7 @@ DELIMITERS = ",;\t|"
 LAST_HEADER_LINE = 100
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     names: list[str]
     delimiter: str
     lines_above: int
@@ -68,7 +66,7 @@ def find_header(contents: Contents, layout: Layout) -> Header:
     for header in _candidates(list(islice(contents.lines(), LAST_HEADER_LINE))):
         reaches = [header.reach(expression) for expression, _ in needed]
         if all(reaches):
-            return replace(header, fewest_cells=max(reaches))
+            return header._replace(fewest_cells=max(reaches))
         found = sum(map(bool, reaches))
         candidates.append((len(header.names) > 1, found, sum(map(bool, header.names)), header))
     if not candidates:
