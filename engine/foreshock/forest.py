@@ -5,7 +5,6 @@ updates the trees and gives the episodes that changed, and `review` does the sam
 forest has no clock: a caller who wants `announced_at`, or idle keys dropped, passes the time in.
 """
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
 from foreshock.announcing.episodes import episode_changes, live_episodes, retire_episodes
@@ -14,6 +13,7 @@ from foreshock.announcing.rules import live_rules, rule_changes
 from foreshock.findings import Finding
 from foreshock.rules.explain import explain
 from foreshock.rules.review import Review
+from foreshock.rules.waiting import Waiting
 from foreshock.settings import PARALLEL, SERIAL, Settings
 from foreshock.stats import Size, Stats, largest, stats, strongest
 from foreshock.subjects import stored
@@ -34,7 +34,7 @@ class Forest:
         self.unreported_orders = [order for order in (SERIAL, PARALLEL) if order not in reported]
         self.max_keys = max_keys
         self.registry = Registry(settings)
-        self.to_review: deque[Subject] = deque()
+        self.waiting = Waiting()
         self.noted = Notices(settings)
 
     def __len__(self) -> int:
@@ -49,7 +49,7 @@ class Forest:
     @property
     def unreviewed(self) -> int:
         """How many keys and pools wait for `review`."""
-        return len(self.to_review)
+        return len(self.waiting)
 
     def add(
         self,
@@ -74,23 +74,27 @@ class Forest:
                 subject.uncounted = False
                 self._count(subject)
                 self._announce_episodes(subject, now_ms, changes)
-                self._queue_review(subject)
+                if self._may_have_rules(subject) or subject.is_empty():
+                    self.waiting.put(subject)
         return changes
 
     def review(
-        self,
-        now_ms: int | None = None,
-        most: int | None = None,
-        is_due: Callable[[Subject], bool] | None = None,
+        self, now_ms: int | None = None, most: int | None = None, in_turn: bool = True
     ) -> list[Finding]:
-        """Judge the rules of up to `most` keys and pools. Those that are not due keep waiting."""
+        """Judge the rules of up to `most` keys and pools.
+
+        Unless `in_turn`, those whose counts have moved most may go ahead of the rest.
+        """
         changes: list[Finding] = []
-        for _ in range(len(self.to_review) if most is None else min(most, len(self.to_review))):
-            subject = self.to_review.popleft()
-            if subject.unreviewed and is_due is not None and not is_due(subject):
-                self.to_review.append(subject)
-            elif subject.unreviewed:
-                self._review(subject, now_ms, changes)
+        for _ in range(len(self.waiting) if most is None else min(most, len(self.waiting))):
+            self._review(self.waiting.next(in_turn), now_ms, changes)
+        return changes
+
+    def review_if(self, is_due: Callable[[Subject], bool]) -> list[Finding]:
+        """Judge the rules of some, and leave the rest waiting."""
+        changes: list[Finding] = []
+        for subject in list(filter(is_due, self.waiting.ranks)):
+            self._review(subject, None, changes)
         return changes
 
     def drop_idle(self, now_ms: int) -> list[Finding]:
@@ -194,13 +198,9 @@ class Forest:
             self.settings.rules != "none" and subject.trees[0].frequent >= needed
         )
 
-    def _queue_review(self, subject: Subject) -> None:
-        if not subject.unreviewed:
-            subject.unreviewed = True
-            self.to_review.append(subject)
-
     def _review(self, subject: Subject, now_ms: int | None, out: list[Finding]) -> None:
-        subject.unreviewed, subject.drift = False, 0.0
+        self.waiting.remove(subject)
+        subject.drift = 0.0
         # A pool's keys may have been counted since the pool was.
         subject.grow()
         if self._may_have_rules(subject):

@@ -88,7 +88,7 @@ class Miner:
         exact = settle or self._settle or self.settings.rules != "significant"
         self._settle = False
         changes = self._forest.count()
-        return self._forest.review(is_due=None if exact else _is_due) + changes
+        return (self._forest.review() if exact else self._forest.review_if(_is_due)) + changes
 
     def findings(self) -> list[Finding]:
         """The live rules and then the live episodes, with their current figures."""

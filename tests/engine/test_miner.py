@@ -87,7 +87,7 @@ def test_a_rule_is_updated_and_then_retired_as_its_confidence_falls():
         reader.read(miner.changes())
         cascades(miner, [hour], kinds=["crc_errors"])
     told = [(each["change"], each["antecedent_support"]) for each in rules(reader.seen)]
-    assert told == [("new", 5), ("updated", 6), ("updated", 7), ("updated", 9), ("retired", 9)]
+    assert told == [("new", 5), ("updated", 7), ("updated", 10), ("retired", 10)]
     assert rules(reader.seen)[-1]["reason"] == "low_confidence"
 
 

@@ -60,8 +60,10 @@ def _verdicts(review: Review) -> Iterator[tuple[NamedRule, Verdict]]:
 
 
 def _counts_moved(told: Evidence, support: int, antecedent_support: int) -> bool:
-    confidence = support / antecedent_support
-    return far_apart(told.support, support) or abs(confidence - told.confidence) >= CONFIDENCE_STEP
+    # Confidence dips with each cause until its effect comes, so one occurrence is never enough.
+    step = max(CONFIDENCE_STEP, 2 / antecedent_support)
+    moved = abs(support / antecedent_support - told.confidence)
+    return moved >= step or far_apart(told.support, support)
 
 
 def _moved(told: Evidence, now: Evidence) -> bool:

@@ -21,6 +21,7 @@ cdef class Subject:
     cpdef void update(self)
     cpdef Py_ssize_t size(self) except -1
     cpdef tuple range(self)
+    cpdef bint is_empty(self) except -1
 
     @cython.locals(tree=Tree)
     cpdef int plant(self, tuple trees) except -1
