@@ -25,6 +25,14 @@ def test_following_prints_what_is_live_and_then_each_change(site):
         assert process.stdout.readline().split()[:3] == ["retired", "rule", "sw1"]
 
 
+def test_following_waits_for_the_worker_to_make_the_topic(site):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with running(site, "findings", "--follow", **pipes) as process:
+        assert "waiting for" in process.stderr.readline()
+        publish(site, announced("sw1"))
+        assert "sw1" in process.stdout.readline()
+
+
 def test_a_failure_leaves_an_earlier_output_file_alone(site, tmp_path):
     file = tmp_path / "report.html"
     file.write_text("yesterday's")

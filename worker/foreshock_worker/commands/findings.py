@@ -8,6 +8,7 @@ from foreshock_worker.config import Config
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.output import write_changes, write_findings
 from foreshock_worker.output.settings import Output
+from foreshock_worker.progress import say
 from foreshock_worker.stopping import Stop
 
 GROUPS = (Output, Connection)
@@ -21,26 +22,45 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(config: Config) -> int:
-    findings = (each for each in _read(config) if config.args.kind in (None, each["kind"]))
+    connection, output = config.get(Connection), config.get(Output)
+
+    def is_wanted(finding: Finding) -> bool:
+        return config.args.kind in (None, finding["kind"])
+
     if config.args.follow:
-        write_changes(findings, config.get(Output))
+        write_changes(filter(is_wanted, _followed(connection)), output)
     else:
-        write_findings(list(findings), config.get(Output))
+        write_findings(list(filter(is_wanted, _live(connection))), output)
     return 0
 
 
-def _read(config: Config) -> Iterator[Finding]:
-    """What is live, rules first, and with --follow each change from then on."""
+def _live(connection: Connection) -> list[Finding]:
     from foreshock_worker.kafka import published
+    from foreshock_worker.kafka.cluster import Cluster
+
+    with published.findings_reader(Cluster(connection)) as reader:
+        return _rules_first(published.read_live(reader))
+
+
+def _followed(connection: Connection) -> Iterator[Finding]:
+    """What is live, then each change. The worker may have yet to make the topic."""
+    from foreshock_worker.kafka import published, topics
     from foreshock_worker.kafka.cluster import Cluster
     from foreshock_worker.kafka.failures import failing
 
-    with published.findings_reader(Cluster(config.get(Connection))) as reader:
-        live = published.read_live(reader).values()
-        stop = Stop() if config.args.follow else None
-        yield from sorted(
-            live, key=lambda each: (each["kind"] != "rule", each["key"] or "", each["id"])
-        )
-        with failing("follow the findings"):
-            while stop and not stop.requested:
+    cluster, topic, stop = Cluster(connection), topics.Names(connection.name).findings, Stop()
+    with failing(f"follow {topic}"):
+        if not cluster.partitions(topic):
+            say(f"There is no topic {topic}: waiting for `foreshock run` to make it.")
+        while not cluster.partitions(topic):
+            stop.sleep(0.5)
+            if stop.requested:
+                return
+        with published.findings_reader(cluster) as reader:
+            yield from _rules_first(published.read_live(reader))
+            while not stop.requested:
                 yield from filter(None, map(published.finding_of, reader.poll()))
+
+
+def _rules_first(live: dict[str, Finding]) -> list[Finding]:
+    return sorted(live.values(), key=lambda f: (f["kind"] != "rule", f["key"] or "", f["id"]))
