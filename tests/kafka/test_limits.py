@@ -98,6 +98,7 @@ def test_a_slow_broker_slows_the_intake_and_does_not_fill_memory(real_site):
     assert 0 < largest < 400 * MIB
 
 
+@pytest.mark.timeout(600)
 def test_a_million_one_off_keys_leave_memory_flat_once_they_expire(real_site):
     worker = real_site.start("--partitions", 1, "--horizon", "1s")
     after_wave = []

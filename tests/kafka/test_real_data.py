@@ -57,7 +57,8 @@ def test_each_preset_reads_its_own_topic_in_one_worker(real_site, tmp_path):
     real_site.start("--config", config, "--horizon", "none", "--min-support", 1)
     real_site.settle()
 
-    batches = [routed.unpack(each.value()) for each in real_site.records(real_site.names.routed)]
+    records = real_site.records(real_site.names.routed)
+    batches = [routed.unpack(record.value()).events for record in records]
     events = {
         (key, type, rfc3339(time_ms))
         for batch in batches

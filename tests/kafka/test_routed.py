@@ -54,11 +54,11 @@ def test_a_pool_stays_on_one_partition():
 
 
 def test_a_large_batch_is_cut_to_fit_the_message_limit():
-    keys = ["k"] * 5000 + ["\N{COLLISION SYMBOL}" * 2048] * 300
+    keys = ["k"] * 5000 + ["\N{COLLISION SYMBOL}" * 2040 + str(n) for n in range(300)]
     events = events_of(keys, keys)
     values = list(routed.pack(events, 1, 2))
     assert max(map(len, values)) <= routed.LARGEST_RECORD_BYTES
-    batches = [routed.unpack(value) for value in values]
+    batches = [routed.unpack(value).events for value in values]
     for column in ("keys", "types", "times_ms", "pools"):
         assert [x for batch in batches for x in getattr(batch, column)] == getattr(events, column)
 

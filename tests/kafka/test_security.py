@@ -44,6 +44,7 @@ def certificate(folder, name):
 def broker(tmp_path_factory):
     key, public = certificate(tmp_path_factory.mktemp("tls"), "broker")
     plain_login = f'{LOGIN}.plain.PlainLoginModule required user_{USERS["PLAIN"]}="{PASSWORD}";'
+    scram_login = f"{LOGIN}.scram.ScramLoginModule required;"
     settings = {
         "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
         # Whoever comes by the plain listener, as the test itself does.
@@ -52,7 +53,7 @@ def broker(tmp_path_factory):
         "ssl.keystore.location": key,
         "sasl.enabled.mechanisms": ",".join(USERS),
         "listener.name.secure.plain.sasl.jaas.config": plain_login,
-        "listener.name.secure.scram-sha-512.sasl.jaas.config": f"{LOGIN}.scram.ScramLoginModule required;",
+        "listener.name.secure.scram-sha-512.sasl.jaas.config": scram_login,
     }
     with Broker(settings=settings, listeners={"SECURE": "SASL_SSL"}) as broker:
         broker.certificate = public

@@ -1,6 +1,8 @@
 """The worker, end to end. Each test that takes `site` runs on both brokers."""
 
 import socket
+import subprocess
+import sys
 
 import msgpack
 import orjson
@@ -10,7 +12,7 @@ from foreshock_worker.clock import now_ms
 from foreshock_worker.monitoring.catalogue import CATALOGUE
 from tests.kafka.agreement import assert_agrees, ids, mine, mine_file
 from tests.kafka.process import Worker
-from tests.kafka.site import plain
+from tests.kafka.site import IMPATIENT, plain
 from tests.kafka.traffic import DAY_MS, cascades, some_alarms
 from tests.kafka.waiting import free_port
 
@@ -115,6 +117,27 @@ def test_a_pool_is_mined_whole(site, tmp_path, pool):
     assert len(ids(mined, "rule")) == (1 if pool == "all" else 3)
     assert_agrees(site, mined, "--pool", pool)
     assert msgpack.unpackb(site.records(site.names.findings)[0].value())["version"] == 1
+
+
+FAULTY_RUN = """
+import sys
+from foreshock_worker import cli
+from foreshock_worker.state.shard import Shard
+Shard.report = lambda *_: 1 / 0
+sys.exit(cli.main())
+"""
+
+
+def test_a_fault_in_an_agent_ends_the_worker_with_nothing_committed(site):
+    events = cascades("sw1")
+    site.send(events)
+    flags = [*site.flags, *IMPATIENT, "--topics", site.topic, "--listen", "127.0.0.1:0"]
+
+    done = subprocess.run([sys.executable, "-c", FAULTY_RUN, "run", *flags], capture_output=True)
+
+    assert done.returncode == 1 and b"ZeroDivisionError" in done.stderr
+    site.start()
+    assert_agrees(site, mine(events))
 
 
 def test_without_a_broker_the_worker_is_healthy_but_not_ready_and_stops_cleanly():

@@ -27,7 +27,7 @@ from foreshock_worker.agents.stage import Stage
 from foreshock_worker.agents.startup import prepare
 from foreshock_worker.agents.sweeper import Sweeper
 from foreshock_worker.decoding.decoder import Decoder
-from foreshock_worker.errors import Failure
+from foreshock_worker.errors import Failure, UsageError
 from foreshock_worker.kafka.cluster import Cluster, Unreachable
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.monitoring import catalogue
@@ -35,6 +35,7 @@ from foreshock_worker.monitoring.metrics import Metrics, Reading
 from foreshock_worker.monitoring.series import start_series
 
 NO_TABLE_PAGES: dict[str, Any] = {"web_router_enabled": False, "web_tables_enabled": False}
+STAGES = ("intake", "mining", "sweeper")
 REACH_S = 3.0
 # Inside the 30 s that Kubernetes allows.
 STOP_WITHIN_S = 25.0
@@ -74,13 +75,14 @@ class Process:
         self._worker = worker
         self._decoders = decoders
         self._stopping = Event()
+        self._error: Exception | None = None
         self._metrics = Metrics()
         self._metrics.sources.append(self._readings)
         start_series(self._metrics, decoders)
         self._address = host, port = _free_address(*worker.listen)
         # Faust would let variables such as WEB_PORT, meant for something else, override these.
         self._app = App("foreshock", web_bind=host, web_port=port, env={}, **NO_TABLE_PAGES)
-        self._runners = {name: Runner(self._app, name) for name in ("intake", "mining", "sweeper")}
+        self._runners = {name: Runner(self._app, name, self._fail) for name in STAGES}
         self._add_pages()
 
     async def run(self) -> None:
@@ -118,26 +120,29 @@ class Process:
         if self._settings.horizon_ms is not None:
             makers["sweeper"] = lambda: Sweeper(context, inputs, self._owned)
         log.info("mining %s into %s", ", ".join(inputs), context.names.findings)
-        runs = [
-            asyncio.create_task(self._runners[name].run(context, makers[name])) for name in makers
-        ]
-        done, _ = await asyncio.wait(runs, return_when=asyncio.FIRST_COMPLETED)
-        self._stop(next(filter(None, (each.exception() for each in done)), None))
-        for outcome in await asyncio.gather(*done, *set(runs) - done, return_exceptions=True):
-            if outcome:
-                raise outcome
+        await asyncio.gather(*(self._runners[name].run(context, makers[name]) for name in makers))
+        if self._error:
+            raise self._error
 
-    def _stop(self, error: BaseException | None = None) -> None:
+    def _fail(self, error: Exception) -> None:
+        if self._error is None:
+            self._error = error
+            expected = isinstance(error, Failure | UsageError)
+            log.error("%s", error, exc_info=None if expected else error)
+        self._stop()
+
+    def _stop(self) -> None:
         if not self._stopping.is_set():
-            log.log(
-                logging.ERROR if error else logging.INFO,
-                "stopping%s",
-                f": {error}" if error else "",
-            )
+            log.info("stopping")
             self._stopping.set()
-            watchdog = Timer(STOP_WITHIN_S, _give_up, [1 if error else 0])
+            watchdog = Timer(STOP_WITHIN_S, self._give_up)
             watchdog.daemon = True
             watchdog.start()
+
+    def _give_up(self) -> None:
+        """A client that waits for a dead broker cannot be interrupted. Leaving loses nothing."""
+        log.warning("Kafka has not answered for %d s; leaving without it", STOP_WITHIN_S)
+        os._exit(1 if self._error else 0)
 
     def _owned(self) -> list[int]:
         mining = self._runners["mining"].stage
@@ -163,13 +168,13 @@ class Process:
 
         @self._app.page("/healthz")
         async def health(view: View, _: Request) -> Response:
-            return view.text("ok\n")
+            stuck = [runner.name for runner in self._runners.values() if runner.stuck]
+            return view.text(f"{stuck[0]} is stuck\n", status=503) if stuck else view.text("ok\n")
 
         @self._app.page("/readyz")
         async def readiness(view: View, _: Request) -> Response:
-            return (
-                view.text("ready\n") if self._is_ready() else view.text("not ready\n", status=503)
-            )
+            ready = self._is_ready()
+            return view.text("ready\n") if ready else view.text("not ready\n", status=503)
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:
@@ -181,9 +186,3 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
     except OSError as error:
         reason = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
         raise Failure(f"cannot listen on {host}:{port}: {reason}; set --listen") from None
-
-
-def _give_up(code: int) -> None:
-    """A client that waits for a dead broker cannot be interrupted. Nothing is lost by leaving."""
-    log.warning("Kafka did not answer within %d s of stopping; leaving without it", STOP_WITHIN_S)
-    os._exit(code)

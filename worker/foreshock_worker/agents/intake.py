@@ -71,6 +71,8 @@ class Intake(Stage):
         for message in errors:
             self._heed(message)
         self._advance()
+        # Lag with nothing to read is an open transaction's, and no reason to put mining off.
+        self._context.backlog = bool(messages) and self._lags.total() > BATCH
 
     def close(self) -> None:
         self._context.backlog = False
@@ -86,7 +88,6 @@ class Intake(Stage):
             if at.offset >= 0:
                 self._group.durable[at.topic, at.partition] = at.offset
         self._lags = lags
-        self._context.backlog = lags.total() > BATCH
         self._group.commit()
 
     def _heed(self, message: Message) -> None:

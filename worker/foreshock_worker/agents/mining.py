@@ -52,6 +52,8 @@ class Mining(Stage):
         self._wait_s = WAIT_S
         self._received_s = 0.0
         self._lag = 0
+        # False if a turn was cut short, which can leave a shard half changed.
+        self._sound = True
 
     @property
     def ready(self) -> bool:
@@ -71,6 +73,7 @@ class Mining(Stage):
         return take(self._reader, BATCH, self._wait_s)
 
     def process(self, messages: list[Message]) -> None:
+        self._sound = False
         for message in messages:
             self._deliver(message)
         positions = self._reader.position(self._reader.assignment())
@@ -79,6 +82,7 @@ class Mining(Stage):
         for partition in list(self.partitions.values()):
             with self._restarting(partition):
                 self._wait_s = min(self._wait_s, self._give_turn(partition))
+        self._sound = True
         self._group.commit()
 
     def close(self) -> None:
@@ -175,7 +179,7 @@ class Mining(Stage):
             level, how = (logging.WARNING, "lost") if lost else (logging.INFO, "handing over")
             log.log(level, f"{how} partitions %s", numbers)
         try:
-            if not lost:
+            if self._sound and not lost:
                 self._hand_over([each for each in leaving if each.miner])
         finally:
             for partition in leaving:

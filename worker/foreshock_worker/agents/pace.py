@@ -6,7 +6,7 @@ them at once, and one with a backlog lets keys wait, then does all that waited i
 
 # With a backlog, a rule waits at most this long for its review to start, and that pass has the
 # rest of a minute to finish in.
-COUNT_AFTER_S = 5.0
+COUNT_AFTER_S = 10.0
 REVIEW_AFTER_S = 20.0
 
 REVIEW_SHARE = 0.5

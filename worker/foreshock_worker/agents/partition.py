@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from statistics import median
 from threading import Event
 
 from confluent_kafka import Message
@@ -29,8 +30,9 @@ from foreshock_worker.state.shard import Shard
 # restore reads no more than a few times the state.
 SMALLEST_LOG_BYTES = 4 * 2**20
 LOG_PER_STATE = 3
-FIGURES_EVERY_S = 1.0
+# Reading the gauges walks every key. It gets this share of the time, between these pauses.
 FIGURES_SHARE = 0.002
+FIGURES_PAUSE_S = (1.0, 15.0)
 
 STEPS = ("add", "count", "review", "commit")
 log = logging.getLogger(__name__)
@@ -162,5 +164,5 @@ class Partition:
         if self._figures_stale and time.monotonic() >= self._figures_due_s:
             started_s = time.thread_time()
             self._figures, self._figures_stale = list(figures_of(shard, self.number)), False
-            pause_s = max(FIGURES_EVERY_S, (time.thread_time() - started_s) / FIGURES_SHARE)
+            pause_s = median([(time.thread_time() - started_s) / FIGURES_SHARE, *FIGURES_PAUSE_S])
             self._figures_due_s = time.monotonic() + pause_s

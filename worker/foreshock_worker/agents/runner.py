@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import faust
@@ -16,6 +18,8 @@ from foreshock_worker.monitoring import catalogue
 
 T = TypeVar("T")
 RETRY_AFTER_S = 1.0
+# Longer than any wait for Kafka, so that a broker's outage does not fail the health check.
+STUCK_S = 900.0
 
 log = logging.getLogger(__name__)
 
@@ -23,36 +27,48 @@ log = logging.getLogger(__name__)
 class Runner:
     """The stage's own work is done on a thread, so the event loop is free for health checks."""
 
-    def __init__(self, app: faust.App, name: str) -> None:
+    def __init__(self, app: faust.App, name: str, fail: Callable[[Exception], None]) -> None:
         self.name = name
         self.stage: Stage | None = None
+        self._fail = fail
+        self._turned_s = time.monotonic()
         self._thread = ThreadPoolExecutor(1, name)
         self._channel = app.channel()
         app.agent(self._channel, name=name)(self._agent)
 
-    async def run(self, context: Context, make: Callable[[], Stage]) -> None:
-        """Until the worker stops. A Kafka error starts the stage again from what is committed."""
-        while not context.stopping.is_set():
-            try:
-                with failing_if_permanent(f"run the {self.name} stage"):
-                    await self._feed(context, make)
-            except Abandoned:
-                return
-            except KafkaException as exception:
-                log.warning(f"the {self.name} stage starts again: %s", exception.args[0].str())
-                context.metrics.add(catalogue.RECOVERIES, 1, self.name)
-                await asyncio.sleep(RETRY_AFTER_S)
+    @property
+    def stuck(self) -> bool:
+        return self.stage is not None and time.monotonic() - self._turned_s > STUCK_S
 
-    async def _feed(self, context: Context, make: Callable[[], Stage]) -> None:
-        self.stage = stage = await self._on_thread(make)
+    async def run(self, context: Context, make: Callable[[], Stage]) -> None:
+        """Until the worker stops. After a Kafka error, a new stage resumes from the last commit."""
+        while not context.stopping.is_set():
+            with self._heeding_errors(context):
+                await self._feed(context, await self._on_thread(make))
+            stage, self.stage = self.stage, None
+            if stage:
+                with self._heeding_errors(context):
+                    await self._on_thread(stage.close)
+            await asyncio.sleep(0 if context.stopping.is_set() else RETRY_AFTER_S)
+
+    async def _feed(self, context: Context, stage: Stage) -> None:
+        self.stage = stage
+        while not context.stopping.is_set():
+            self._turned_s = time.monotonic()
+            batch = Batch(stage, await self._on_thread(stage.fetch))
+            await self._channel.send(value=batch)
+            await batch.done
+
+    @contextmanager
+    def _heeding_errors(self, context: Context) -> Iterator[None]:
         try:
-            while not context.stopping.is_set():
-                batch = Batch(stage, await self._on_thread(stage.fetch))
-                await self._channel.send(value=batch)
-                await batch.done
-        finally:
-            self.stage = None
-            await self._on_thread(stage.close)
+            with suppress(Abandoned), failing_if_permanent(f"run the {self.name} stage"):
+                yield
+        except KafkaException as exception:
+            log.warning(f"the {self.name} stage starts again: %s", exception.args[0].str())
+            context.metrics.add(catalogue.RECOVERIES, 1, self.name)
+        except Exception as error:
+            self._fail(error)
 
     async def _agent(self, batches: faust.StreamT["Batch"]) -> None:
         """Faust would log an exception and go on to the next batch, so it goes to the feeder."""

@@ -28,6 +28,7 @@ class Ledger:
         self._topic = topics.Names(cluster.connection.name).alerts
         self._alert_name = alert_name
         topics.ensure(cluster, self._topic, 1, topics.COMPACTED | topics.SEGMENTS)
+        topics.refuse_lossy(cluster, self._topic, topics.COMPACTED)
         self._writer = Writer(cluster.connection, {"message.timeout.ms": 20_000})
 
     def load(self, first_since_ms: int) -> tuple[int, list[Alert]]:

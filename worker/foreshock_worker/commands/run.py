@@ -3,6 +3,9 @@
 Start more copies with the same --name to share the work. SIGTERM stops it cleanly.
 """
 
+import gc
+import sys
+
 from foreshock.settings import Settings
 from foreshock_worker.agents.settings import Worker
 from foreshock_worker.config import Config
@@ -24,6 +27,12 @@ def main(config: Config) -> int:
     Names(connection.name).refuse_as_input(decoders)
     settings = config.get(Settings, worker=True)
     logs.setup(config)
+    # A batch is tens of thousands of short-lived objects. At Python's usual threshold, each batch
+    # would set off collections that walk the whole state.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    # A commit gives up the interpreter several times, and each time waits this long to get it back.
+    sys.setswitchinterval(0.001)
 
     async def run() -> None:
         await Process(connection, settings, config.get(Worker), decoders).run()

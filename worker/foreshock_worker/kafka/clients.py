@@ -30,6 +30,8 @@ PRODUCING = {
     "compression.type": "lz4",
     "message.max.bytes": LARGEST_MESSAGE_BYTES,
     "retry.backoff.ms": 10,
+    # Time for a large snapshot. Nobody waits this long: a partition's next owner aborts at once.
+    "transaction.timeout.ms": 300_000,
     "queue.buffering.max.kbytes": 64 * 1024,
 }
 CONSUMING = {

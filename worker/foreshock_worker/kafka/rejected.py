@@ -6,7 +6,7 @@ import orjson
 from confluent_kafka import TIMESTAMP_CREATE_TIME, TIMESTAMP_NOT_AVAILABLE, Message
 
 from foreshock.timestamps import rfc3339
-from foreshock_worker.kafka.routed import Batch
+from foreshock_worker.decoding.events import Events
 
 # The arguments of `Producer.produce`.
 Record = dict[str, Any]
@@ -32,14 +32,14 @@ def of_message(message: Message, reason: str, detail: str, limit_bytes: int) -> 
     return {"key": key, "value": value, "headers": headers + _why(message, reason, detail)}
 
 
-def of_event(record: Message, batch: Batch, index: int, reason: str) -> Record:
+def of_event(record: Message, events: Events, index: int, reason: str) -> Record:
     """An event that the miner refused, in the plain shape: its message is no longer at hand."""
-    time = rfc3339(batch.times_ms[index])
-    event = {"key": batch.keys[index], "type": batch.types[index], "time": time}
-    if batch.pools:
-        event["pool"] = batch.pools[index]
+    time = rfc3339(events.times_ms[index])
+    event = {"key": events.keys[index], "type": events.types[index], "time": time}
+    if events.pools:
+        event["pool"] = events.pools[index]
     return {
-        "key": batch.keys[index],
+        "key": events.keys[index],
         "value": orjson.dumps(event),
         "headers": _why(record, reason, REFUSALS.get(reason, reason)),
     }

@@ -2,10 +2,11 @@
 
 from array import array
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from foreshock.history import is_time
 from foreshock_worker.decoding.events import Events
+from foreshock_worker.kafka.routing import numbered
 from foreshock_worker.kafka.versioned import Format
 
 # Half of Kafka's default limit on a message.
@@ -13,14 +14,22 @@ LARGEST_RECORD_BYTES = 512 * 1024
 
 
 class Batch(NamedTuple):
-    """Events, as columns. They were read at `arrived_ms`. The first dates from `sent_ms`."""
+    """Events that the intake read at `arrived_ms`. The first message dates from `sent_ms`."""
 
     arrived_ms: int
     sent_ms: int
-    keys: list[str]
-    types: list[str]
+    events: Events
+
+
+class Columns(NamedTuple):
+    """A batch as it is written. A column of text is a list of names, and one of their numbers."""
+
+    arrived_ms: int
+    sent_ms: int
+    keys: list[Any]
+    types: list[Any]
     times_ms: list[int]
-    pools: list[str] | None
+    pools: list[Any] | None
 
 
 class Sweep(NamedTuple):
@@ -32,13 +41,14 @@ class Sweep(NamedTuple):
     until_ms: int
 
 
-FORMAT: Format[Batch | Sweep] = Format("routed", 1, [Batch, Sweep])
+FORMAT: Format[Columns | Sweep] = Format("routed", 1, [Columns, Sweep])
 
 
 def pack(events: Events, arrived_ms: int, sent_ms: int) -> Iterator[bytes]:
-    """As few records as fit the limit."""
-    columns = (events.keys, events.types, events.times_ms, events.pools)
-    value = FORMAT.pack(Batch(arrived_ms, sent_ms, *columns))
+    """One record, or as many as it takes to fit the limit."""
+    keys, types = list(numbered(events.keys)), list(numbered(events.types))
+    pools = None if events.pools is None else list(numbered(events.pools))
+    value = FORMAT.pack(Columns(arrived_ms, sent_ms, keys, types, events.times_ms, pools))
     parts = min(len(events), 1 + len(value) // LARGEST_RECORD_BYTES)
     if parts == 1:
         yield value
@@ -54,26 +64,29 @@ def pack(events: Events, arrived_ms: int, sent_ms: int) -> Iterator[bytes]:
 def unpack(value: bytes | None) -> Batch | Sweep:
     """Raises Damaged unless the record is safe to hand to the engine."""
     record = FORMAT.unpack(value)
-    if not (_are_times([record.until_ms]) if isinstance(record, Sweep) else _is_sound(record)):
-        raise FORMAT.damaged()
-    return record
-
-
-def _is_sound(batch: Batch) -> bool:
-    texts = [batch.keys, batch.types] + ([] if batch.pools is None else [batch.pools])
     try:
-        # These two refuse an item of the wrong type, far faster than a loop could.
-        array("q", batch.times_ms)
-        for column in texts:
-            "".join(column)
-    except (TypeError, OverflowError):
-        return False
-    return (
-        all(len(column) == len(batch.times_ms) > 0 for column in texts)
-        and _are_times(batch.times_ms)
-        and _are_times([batch.arrived_ms, batch.sent_ms])
-    )
+        if isinstance(record, Sweep):
+            _check_times([record.until_ms])
+            return record
+        _check_times([record.arrived_ms, record.sent_ms])
+        _check_times(record.times_ms)
+        size = len(record.times_ms)
+        keys, types = _named(record.keys, size), _named(record.types, size)
+        pools = None if record.pools is None else _named(record.pools, size)
+    except (TypeError, ValueError, OverflowError, LookupError):
+        raise FORMAT.damaged() from None
+    return Batch(record.arrived_ms, record.sent_ms, Events(keys, types, record.times_ms, pools))
 
 
-def _are_times(times_ms: list[int]) -> bool:
-    return all(abs(ms) < 2**62 and is_time(ms) for ms in (min(times_ms), max(times_ms)))
+def _named(column: list[Any], size: int) -> list[str]:
+    names, numbers = column
+    if type(names) is not list or set(map(type, names)) != {str} or len(numbers) != size:
+        raise ValueError("not a column of text")
+    return list(map(names.__getitem__, numbers))
+
+
+def _check_times(times_ms: list[int]) -> None:
+    # An array refuses what is not a whole number, far faster than a loop could.
+    array("q", times_ms)
+    if not (is_time(min(times_ms)) and is_time(max(times_ms))):
+        raise ValueError("not a time")

@@ -1,4 +1,7 @@
-"""Decides which routed partition owns an event. Stored state depends on this never changing."""
+"""The intake's loops over single events: which partition owns each, and a number for each name.
+
+Stored state depends on a key's partition never changing.
+"""
 
 from typing import TypeVar
 from zlib import crc32
@@ -12,30 +15,32 @@ def split(events: Events, partitions: int, pool: str | None) -> dict[int, Events
     """Group events by the CRC-32 of their key or, so that a pool stays whole, of their pool."""
     if pool == "all":
         return {0: events} if events.keys else {}
-    owners = events.keys if events.pools is None else events.pools
-    places = _places(owners, partitions)
-    return {
-        partition: Events(
-            _pick(events.keys, indexes),
-            _pick(events.types, indexes),
-            _pick(events.times_ms, indexes),
-            None if events.pools is None else _pick(events.pools, indexes),
-        )
-        for partition, indexes in enumerate(places)
-        if indexes
-    }
-
-
-def _places(owners: list[str], partitions: int) -> list[list[int]]:
+    keys, types, times_ms, pools = events.keys, events.types, events.times_ms, events.pools
+    owners, numbers = numbered(keys if pools is None else pools)
+    homes = [crc32(owner.encode()) % partitions for owner in owners]
     places: list[list[int]] = [[] for _ in range(partitions)]
-    known: dict[str, list[int]] = {}
-    for index, owner in enumerate(owners):
-        place = known.get(owner)
-        if place is None:
-            place = known[owner] = places[crc32(owner.encode()) % partitions]
-        place.append(index)
-    return places
+    for i in range(len(numbers)):
+        place = places[homes[numbers[i]]]
+        place.append(i)
+    parts = {}
+    for partition, place in enumerate(places):
+        if place:
+            columns = _pick(keys, place), _pick(types, place), _pick(times_ms, place)
+            parts[partition] = Events(*columns, None if pools is None else _pick(pools, place))
+    return parts
+
+
+def numbered(column: list[str]) -> tuple[list[str], list[int]]:
+    """The names in a column, each once, and each item's place among them."""
+    known: dict[str, int] = {}
+    numbers = []
+    for name in column:
+        number = known.get(name)
+        if number is None:
+            number = known[name] = len(known)
+        numbers.append(number)
+    return list(known), numbers
 
 
 def _pick(column: list[T], indexes: list[int]) -> list[T]:
-    return [column[index] for index in indexes]
+    return [column[i] for i in indexes]

@@ -63,7 +63,7 @@ def ensure_worker_topics(cluster: Cluster, partitions: int | None) -> int:
                 f" same number, which cannot change without misplacing keys; {START_AFRESH}"
             )
     for topic, needed in paired.items():
-        _refuse_lossy(topic, settings_of(cluster, topic), needed)
+        refuse_lossy(cluster, topic, needed)
     return wanted
 
 
@@ -98,7 +98,8 @@ def settings_of(cluster: Cluster, topic: str) -> dict[str, str]:
     return {name: entry.value for name, entry in answer.result().items()}
 
 
-def _refuse_lossy(topic: str, settings: Mapping[str, str], needed: Mapping[str, str]) -> None:
+def refuse_lossy(cluster: Cluster, topic: str, needed: Mapping[str, str]) -> None:
+    settings = needed if cluster.embedded else settings_of(cluster, topic)
     # A topic that never drops anything serves wherever a compacted one does.
     if not any(safe.items() <= settings.items() for safe in (needed, KEPT)):
         wrong = [f"{key}={settings[key]}" for key in needed if settings[key] != needed[key]]

@@ -60,13 +60,14 @@ class Shard:
             self.changed |= self.keys < keys
             return 0, None
         self.changed = True
+        events = record.events
         refusals = self.forest.add(
-            record.keys, record.types, record.times_ms, record.pools, record.arrived_ms
+            events.keys, events.types, events.times_ms, events.pools, record.arrived_ms
         )
         for index, reason in refusals:
-            rejection = rejected.of_event(message, record, index, reason)
+            rejection = rejected.of_event(message, events, index, reason)
             self.outbox.rejections.append((reason, rejection))
-        return len(record.keys) - len(refusals), record.sent_ms
+        return len(events) - len(refusals), record.sent_ms
 
     def report(self, findings: list[Finding], now_ms: int) -> None:
         self.outbox.findings += findings
