@@ -1,6 +1,7 @@
 """The library as a user meets it."""
 
 import doctest
+import random
 from dataclasses import fields
 from datetime import UTC, datetime, timedelta, timezone
 
@@ -51,8 +52,8 @@ def test_a_rule_carries_its_evidence():
         "support": 9,
         "antecedent_support": 10,
         "confidence": 0.9,
-        # Nine effects in ten hours give each of ten causes a chance of 1 - exp(-9 * 300 / 36000).
-        "lift": 12.46,
+        # Chance gives each of 10 causes 9 / 19 * (1 - exp(-19 * 5 minutes / 10 hours)).
+        "lift": 12.98,
         "lead_time_ms": {"p10": 30_000, "p50": 30_000, "p90": 30_000},
         "last_seen": [f"1970-01-01T0{hour}:00:30.000Z" for hour in (6, 7, 8)],
         "since": "1970-01-01T00:00:00.000Z",
@@ -60,6 +61,17 @@ def test_a_rule_carries_its_evidence():
         "text": "On sw1/eth7, crc_errors is followed by bgp_down 9 times in 10, "
         "typically 30 s later.",
     }
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("per_span", [0.3, 3, 30])
+def test_unrelated_types_have_a_lift_near_one(per_span):
+    rng, miner = random.Random(1), Miner(episodes="serial", rules="all", min_confidence=0)
+    seconds = 300 * 30_000 / per_span
+    miner.add_many(("k", rng.choice("aab"), rng.uniform(0, seconds)) for _ in range(30_000))
+    lifts = {name(each)[2:]: each["lift"] for each in rules(miner.findings())}
+    for cause, effect in ("ab", "ba", "aa"):
+        assert lifts[(cause,), (effect,)] == pytest.approx(1, abs=0.06)
 
 
 def test_an_episode_is_updated_when_its_support_doubles():

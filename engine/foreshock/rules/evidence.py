@@ -77,7 +77,8 @@ class Occurrences:
         if not matches.size:
             return None
         causes, effects = self.of(rule.order, rule.antecedent), self.of(rule.order, rule.consequent)
-        chance = by_chance(causes, effects, min(1.0, self.work.span_ms / self.range_ms))
+        race = rule.order == SERIAL and rule.antecedent != rule.consequent
+        chance = by_chance(causes, effects, min(1.0, self.work.span_ms / self.range_ms), race)
         p10, p50, p90 = matches.percentiles((10, 50, 90))
         return Evidence(
             support=matches.size,

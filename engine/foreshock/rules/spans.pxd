@@ -48,9 +48,9 @@ cpdef Py_ssize_t match(
 
 @cython.locals(
     expected=double, i=Py_ssize_t, j=Py_ssize_t, first_cause=Py_ssize_t, first_effect=Py_ssize_t,
-    key=cython.longlong,
+    key=cython.longlong, tries=double, hits=double, runners=double,
 )
-cpdef double by_chance(Spans causes, Spans effects, double share) except? -1
+cpdef double by_chance(Spans causes, Spans effects, double share, bint race) except? -1
 
 @cython.locals(
     values=cython.p_longlong, pivot=cython.longlong,

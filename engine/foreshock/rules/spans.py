@@ -130,10 +130,11 @@ def match(causes: Spans, effects: Spans, span_ms: int, needed: int, found: Spans
     return matches
 
 
-def by_chance(causes: Spans, effects: Spans, share: float) -> float:
-    """How many causes an effect would follow, were each key's effects strewn at random.
+def by_chance(causes: Spans, effects: Spans, share: float, race: bool) -> float:
+    """How many causes an effect would follow, were each key's occurrences strewn at random.
 
-    `share` is the part of the whole range of time that a span covers.
+    `share` is the part of the whole range of time that a span covers. In a `race`, the effect
+    must also come before the next cause, as it must for an occurrence to be minimal.
     """
     expected, i, j = 0.0, 0, 0
     while i < causes.size:
@@ -141,7 +142,10 @@ def by_chance(causes: Spans, effects: Spans, share: float) -> float:
         first_cause, first_effect = i, effects._skip(j, key, -(1 << 60))
         i = causes._skip(i, key + 1, -(1 << 60))
         j = effects._skip(first_effect, key + 1, -(1 << 60))
-        expected -= (i - first_cause) * expm1(-(j - first_effect) * share)
+        tries, hits = i - first_cause, j - first_effect
+        runners = hits + (tries if race else 0)
+        if hits:
+            expected += min(hits, -expm1(-runners * share) * tries * hits / runners)
     return expected
 
 

@@ -5,16 +5,21 @@ and no past. A pooled key's has no names, as it uses its pool's. `owed` says tha
 still to be announced. The columns in `past` are little-endian, as every supported machine is.
 """
 
+from array import array
 from typing import Any
 
 from foreshock.findings import Finding, evidence_of
 from foreshock.history import History, is_time
 from foreshock.rules.evidence import Evidence
+from foreshock.settings import PARALLEL, SERIAL
+from foreshock.signature import Names
 from foreshock.subjects.alphabet import MAX_TYPES
 from foreshock.subjects.key import Key
 from foreshock.subjects.registry import Registry
 from foreshock.subjects.subject import Subject
 from foreshock.timestamps import to_millis
+from foreshock.trees.keyed import BEGINNING
+from foreshock.values import LARGEST_COUNT
 
 VERSION = 1
 
@@ -49,14 +54,19 @@ def load(registry: Registry, record: Record, recheck: bool) -> None:
         if names is not None:
             _load_names(subject, names)
         if depths and not recheck:
-            subject.depths = {order: max(2, int(depth)) for order, depth in depths.items()}
+            subject.depths = {
+                _order(order): max(2, _count(depth)) for order, depth in depths.items()
+            }
         for order, live in episodes.items():
-            subject.episodes[order] = {tuple(name): (told, at) for name, (told, at) in live}
+            subject.episodes[_order(order)] = {
+                _names(name): (_count(told), _time(at)) for name, (told, at) in live
+            }
         for (order, antecedent, consequent), figures, at in rules:
-            subject.rules[order, tuple(antecedent), tuple(consequent)] = Evidence(*figures), at
+            name = _order(order), _names(antecedent), _names(consequent)
+            subject.rules[name] = _evidence(*figures), _time(at)
         if isinstance(subject, Key):
             _load_past(registry, subject, past, recheck)
-    except (ValueError, TypeError, AttributeError, OverflowError) as error:
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError) as error:
         raise ValueError(f"cannot load a stored key: {error}") from error
     if owed or recheck:
         registry.enqueue(subject)
@@ -105,6 +115,8 @@ def _load_past(registry: Registry, key: Key, past: list[Any], recheck: bool) -> 
     times, types, cut, newest, key.since, key.until, key.arrived_ms = past
     if key.trees or not (is_time(key.since) and is_time(key.until)):
         raise ValueError("its history comes twice or has no range")
+    if not BEGINNING <= min(cut, newest) <= max(cut, newest) < -BEGINNING:
+        raise ValueError("its cut is not a time")
     # A copy, as adding events may give forgotten types' numbers to others.
     names = list(key.alphabet.names) if recheck else key.alphabet.names
     (History() if recheck else key.history).load(times, types, len(names))
@@ -115,3 +127,33 @@ def _load_past(registry: Registry, key: Key, past: list[Any], recheck: bool) -> 
     kinds = [names[kind] for kind in memoryview(types).cast("i")]
     moments = memoryview(times).cast("q").tolist()
     registry.add([str(key.key)] * len(kinds), kinds, moments, [key.pool] * len(kinds), 0, 0)
+
+
+def _evidence(support: Any, total: Any, lift: Any, *rest: Any) -> Evidence:
+    *leads, last_seen, keys = rest
+    p10, p50, p90 = array("q", leads)
+    return Evidence(
+        _count(support), _count(total), float(lift), p10, p50, p90, _names(last_seen), _count(keys)
+    )
+
+
+def _order(order: Any) -> str:
+    return {SERIAL: SERIAL, PARALLEL: PARALLEL}[order]
+
+
+def _names(names: Any) -> Names:
+    if not "".join(names):
+        raise ValueError("a finding has no types")
+    return tuple(names)
+
+
+def _count(number: Any) -> int:
+    if type(number) is not int or not 0 < number <= LARGEST_COUNT:
+        raise ValueError("a count is out of range")
+    return number
+
+
+def _time(time_ms: Any) -> int | None:
+    if time_ms is not None and not (type(time_ms) is int and is_time(time_ms)):
+        raise ValueError("a time is out of range")
+    return time_ms
