@@ -3,7 +3,6 @@
 import os
 
 import msgpack
-import orjson
 import pytest
 from confluent_kafka.admin import NewPartitions
 
@@ -11,6 +10,7 @@ from foreshock_worker.clock import now_ms
 from foreshock_worker.state.records import FORMAT, Seal
 from tests.kafka.agreement import assert_agrees, ids, mine, stored_forests
 from tests.kafka.traffic import Traffic, cascades, some_alarms
+from tests.kafka.waiting import wait_for
 
 pytestmark = pytest.mark.kafka
 
@@ -163,42 +163,39 @@ def test_tombstones_survive_restarts_and_spare_a_finding_that_came_back(real_sit
     assert buried() == sorted(gone)
 
 
+def told(site):
+    serial = (each for each in site.changes() if each["order"] == "serial")
+    return [(each["key"], *each["events"], each["change"]) for each in serial]
+
+
 def test_a_key_that_was_dropped_and_revived_is_restored_without_its_old_events(real_site):
     # The event times are within one horizon of each other, so only the drop can forget any.
-    at, flags = now_ms() - 1000, ["--horizon", "3s", "--min-support", 1]
+    at, flags = now_ms(), ["--horizon", "3s", "--min-support", 1]
+    story = [("sw1", type, change) for type in ("old", "fresh") for change in ("new", "retired")]
     mined_and_stopped(real_site, [("sw1", "old", at)], "--min-support", 1)
     worker = real_site.start(*flags)
-    worker.wait_for(lambda: not real_site.live(), "the key to be dropped")
+    worker.wait_for(lambda: story[1] in told(real_site), "the key to be dropped")
     assert real_site.changes()[-1]["reason"] == "aged_out"
-    real_site.send([("sw1", "new", at + 1)])
-    worker.wait_for(real_site.live, "the key to be revived")
+    real_site.send([("sw1", "fresh", at + 1)])
+    worker.wait_for(lambda: story[2] in told(real_site), "the key to be revived")
     worker.kill()
 
-    histories = [
-        each["events"] for forest in stored_forests(real_site, *flags) for each in forest.findings()
-    ]
-    assert ["old"] not in histories
+    restored = [each for forest in stored_forests(real_site, *flags) for each in forest.findings()]
+    assert ["old"] not in [each["events"] for each in restored]
     worker = real_site.start(*flags)
-    worker.wait_for(lambda: not real_site.live(), "the key to be dropped again")
-    told = [
-        (each["events"], each["change"])
-        for each in real_site.changes()
-        if each["order"] == "serial"
-    ]
-    assert told == [(["old"], "new"), (["old"], "retired"), (["new"], "new"), (["new"], "retired")]
+    worker.wait_for(lambda: story[3] in told(real_site), "the key to be dropped again")
+    assert told(real_site) == story
 
 
 def test_an_outage_longer_than_the_horizon_drops_no_key_that_has_input_waiting(real_site):
-    at, flags = now_ms(), ["--horizon", "4s", "--min-support", 1]
+    at, flags = now_ms(), ["--horizon", "2s", "--min-support", 1]
     mined_and_stopped(real_site, [("busy", "a", at), ("idle", "a", at)], "--min-support", 1)
-    real_site.send_raw([orjson.dumps([])] * 200_000, partition=0)
-    real_site.send([("busy", "b", at + 1)], partition=0)
     stopped_ms = now_ms()
-    worker = real_site.launch(*flags)
-    worker.freeze()
-    worker.wait_for(lambda: now_ms() > stopped_ms + 4000, "a horizon to pass")
-    worker.wake()
+    real_site.send_raw([b"[]"] * 400_000, partition=0)
+    real_site.send([("busy", "b", at + 1)], partition=0)
+    wait_for(lambda: now_ms() > stopped_ms + 2000, "a horizon to pass")
 
-    worker.wait_for(lambda: "idle" not in {each["key"] for each in real_site.live()}, "a sweep")
+    worker = real_site.start(*flags)
 
-    assert ["a", "b"] in [each["events"] for each in real_site.changes()]
+    wanted = {("idle", "a", "retired"), ("busy", "a", "b", "new")}
+    worker.wait_for(lambda: wanted <= set(told(real_site)), "only the idle key to be dropped")

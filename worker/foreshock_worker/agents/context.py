@@ -22,6 +22,11 @@ class Abandoned(Exception):
     """Raised inside a wait for Kafka whose result is no longer wanted."""
 
 
+def abandon_if(sign: Event) -> None:
+    if sign.is_set():
+        raise Abandoned
+
+
 @dataclass
 class Context:
     cluster: Cluster
@@ -51,5 +56,4 @@ class Context:
         return Forest(self.settings, report_episodes=self.worker.publish == "all")
 
     def check_running(self) -> None:
-        if self.stopping.is_set():
-            raise Abandoned
+        abandon_if(self.stopping)

@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 class Miner:
     def __init__(self, context: Context, shard: Shard, allowance: Allowance) -> None:
         self.shard = shard
+        self.reviewed_s = 0.0
         self._context = context
         self._allowance = allowance
         self._counting = Chore(COUNT_AFTER_S)
@@ -39,7 +40,7 @@ class Miner:
         while inbox:
             events, sent_ms = self.shard.apply(inbox.popleft(), now_ms())
             added += events
-            if sent_ms is not None:
+            if events:
                 self._sent_ms.append(sent_ms)
         self._context.metrics.add(catalogue.EVENTS, added)
 
@@ -82,9 +83,10 @@ class Miner:
         until_s, done = started_s + (BACKLOG_SLICE_S if backlog or idle else REVIEW_SLICE_S), False
         stamp_ms = now_ms()
         while not done and time.monotonic() < until_s:
-            self.shard.report(forest.review(stamp_ms, KEYS_PER_REVIEW), stamp_ms)
+            self.shard.report(forest.review(stamp_ms, KEYS_PER_REVIEW, in_turn=backlog), stamp_ms)
             done = self._reviewing.did(KEYS_PER_REVIEW) or not forest.unreviewed
-        took_s = time.monotonic() - started_s
+        self.reviewed_s = time.monotonic()
+        took_s = self.reviewed_s - started_s
         self._allowance.spend(0 if idle else took_s)
         self._context.metrics.observe(catalogue.REVIEW, took_s)
         return True

@@ -79,7 +79,8 @@ class Mining(Stage):
         positions = self._reader.position(self._reader.assignment())
         self._lag = sum(lag_of(self._reader, at) for at in positions)
         self._wait_s = WAIT_S
-        for partition in list(self.partitions.values()):
+        # They share one allowance for reviews, so the one that has waited longest goes first.
+        for partition in sorted(self.partitions.values(), key=_reviewed_s):
             with self._restarting(partition):
                 self._wait_s = min(self._wait_s, self._give_turn(partition))
         self._sound = True
@@ -198,3 +199,7 @@ class Mining(Stage):
                     leaving.remove(partition)
                     reason = exception.args[0].str()
                     log.warning("no last snapshot of partition %d: %s", partition.number, reason)
+
+
+def _reviewed_s(partition: Partition) -> float:
+    return partition.miner.reviewed_s if partition.miner else 0.0

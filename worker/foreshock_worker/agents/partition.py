@@ -10,12 +10,13 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from statistics import median
 from threading import Event
 
 from confluent_kafka import Message
 
-from foreshock_worker.agents.context import Abandoned, Context
+from foreshock_worker.agents.context import Context, abandon_if
 from foreshock_worker.agents.miner import Miner
 from foreshock_worker.agents.pace import Allowance
 from foreshock_worker.clock import now_ms
@@ -51,6 +52,7 @@ class Partition:
         self._context = context
         self._allowance = allowance
         self._abandoned = Event()
+        self._check = partial(abandon_if, self._abandoned)
         self._committer = Committer(context, number, self._check)
         self._thread = ThreadPoolExecutor(1, f"partition-{number}")
         self._job: Future[Shard] | None = self._thread.submit(self._restore, pause_s)
@@ -128,10 +130,8 @@ class Partition:
         self._abandoned.set()
         self._thread.submit(self._committer.close)
         self._thread.shutdown(wait=False)
-
-    def _check(self) -> None:
-        if self._abandoned.is_set():
-            raise Abandoned
+        # A failed job's traceback leads back here, and that cycle would keep the shard in memory.
+        self._job = None
 
     def _restore(self, pause_s: float) -> Shard:
         self._abandoned.wait(pause_s)

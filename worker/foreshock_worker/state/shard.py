@@ -45,7 +45,7 @@ class Shard:
     def allow_keys(self, more: int) -> None:
         self.forest.max_keys = self.keys + max(0, more)
 
-    def apply(self, message: Message, now_ms: int) -> tuple[int, int | None]:
+    def apply(self, message: Message, now_ms: int) -> tuple[int, int]:
         """Take the next routed record. Gives how many events it added, and when they were sent."""
         if message.offset() != self.offset:
             gap = f"the routed log jumps from offset {self.offset} to {message.offset()}"
@@ -58,7 +58,7 @@ class Shard:
             keys = self.keys
             self.report(self.forest.drop_idle(record.until_ms), now_ms)
             self.changed |= self.keys < keys
-            return 0, None
+            return 0, record.until_ms
         self.changed = True
         events = record.events
         refusals = self.forest.add(

@@ -1,0 +1,68 @@
+"""How a partition's time is shared out. The forest is real, and the clock is made up."""
+
+from collections import deque
+from itertools import count
+from types import SimpleNamespace
+
+import pytest
+from confluent_kafka import Message
+
+from foreshock.forest import Forest
+from foreshock.settings import Settings
+from foreshock_worker.agents import miner as miner_module
+from foreshock_worker.agents.miner import Miner
+from foreshock_worker.agents.pace import Allowance
+from foreshock_worker.decoding.events import Events
+from foreshock_worker.kafka import routed
+from foreshock_worker.monitoring.metrics import Metrics
+from foreshock_worker.state.shard import Shard
+from tests.kafka.traffic import cascades
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Each look at it takes a millisecond."""
+    ticks = count()
+    made_up = SimpleNamespace(monotonic=lambda: next(ticks) / 1000)
+    monkeypatch.setattr(miner_module, "time", made_up)
+    return made_up.monotonic
+
+
+@pytest.fixture
+def miner(clock):
+    return Miner(SimpleNamespace(metrics=Metrics()), Shard(Forest(Settings())), Allowance(clock()))
+
+
+def feed(miner, events):
+    [value] = routed.pack(Events(*map(list, zip(*events, strict=True))), 1, 1)
+    miner.add(deque([Message("routed", 0, miner.shard.offset, value=value)]))
+
+
+def keys_with_rules(miner):
+    return {each["key"] for each in miner.shard.outbox.findings if each["kind"] == "rule"}
+
+
+def test_a_rule_comes_in_the_first_turn_when_the_worker_keeps_up(miner):
+    feed(miner, cascades("sw1"))
+    miner.work(backlog=False, idle=False)
+    assert keys_with_rules(miner) == {"sw1"}
+
+
+def test_a_rule_comes_within_a_minute_of_an_endless_backlog(miner, clock):
+    feed(miner, cascades("sw1"))
+    miner.work(backlog=True, idle=False)
+    assert not miner.shard.outbox
+    while not keys_with_rules(miner):
+        now_s = clock()
+        assert now_s < 60
+        feed(miner, [("hot", "noise", int(now_s * 10**6))])
+        miner.work(backlog=True, idle=False)
+
+
+def test_a_turn_ends_long_before_the_work_does(miner):
+    feed(miner, [event for number in range(500) for event in cascades(f"sw{number}")])
+    turns = 0
+    while miner.work(backlog=False, idle=True):
+        turns += 1
+    assert turns > 4
+    assert len(keys_with_rules(miner)) == 500
