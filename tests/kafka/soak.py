@@ -74,7 +74,7 @@ KINDS = {
 
 
 def soak(seed, fault_count, event_count):
-    rng, events, sent = random.Random(seed), alarms(seed, events_per_key=2000), []
+    rng, events, sent = random.Random(seed), alarms(seed, events_per_key=500), []
     with Broker() as broker, Site(broker.address, input_partitions=5) as site:
         faults = Faults(broker, site, rng)
         for number, fault in enumerate(rng.choices(list(KINDS), KINDS.values(), k=fault_count), 1):
@@ -87,6 +87,7 @@ def soak(seed, fault_count, event_count):
             sent += traffic.sent
             for worker in faults.workers:
                 assert worker.running, worker.log
+        assert not site.records(site.names.rejected), "`mine` would take what the workers rejected"
         mined = mine(sent)
         assert_agrees(site, mined, timeout_s=600)
     print(f"No difference in {len(mined):,} findings: {len(sent):,} events, {fault_count} faults.")

@@ -13,7 +13,7 @@ NOISE = ["fan", "psu", "login", "temp"]
 def alarms(seed=0, events_per_key=200):
     """Endless (key, type, time_ms): cascades among noise, a tenth late, and a few repeated.
 
-    New keys keep appearing, and the times stay within the default horizon.
+    New keys keep appearing. Up to 500 events a key, the times stay within the last 20 days.
     """
     rng = random.Random(seed)
     start_ms = now_ms() - 20 * DAY_MS

@@ -3,7 +3,6 @@
 import os
 import random
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
@@ -95,7 +94,7 @@ def test_a_tombstone_is_due_only_for_what_is_still_retired():
 
 
 @pytest.mark.parametrize("pool", [None, "all"])
-def test_a_damaged_snapshot_is_refused_or_loads_without_a_crash(pool):
+def test_a_damaged_snapshot_is_refused_or_safe_to_mine(pool):
     rng, outcomes = random.Random(2), Counter()
     values = msgpack.unpackb(msgpack.packb(list(mined(pool=pool).dump())))
     for _ in range(ROUNDS):
@@ -113,9 +112,7 @@ def test_a_damaged_snapshot_is_refused_or_loads_without_a_crash(pool):
             outcomes["refused"] += 1
         else:
             forest.add(["sw1", "sw2"], ["cause", "other"], [10**12] * 2)
-            # Wrong figures in what was announced can raise later. Memory must never be misread.
-            with suppress(TypeError, ValueError, LookupError, OverflowError):
-                forest.count(9), forest.review(9)
+            forest.count(9), forest.review(9)
             outcomes["mined"] += 1
     assert min(outcomes["refused"], outcomes["mined"]) > ROUNDS / 100
 

@@ -184,5 +184,5 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
         with socket.create_server((host, port), family=family) as probe:
             return host, probe.getsockname()[1]
     except OSError as error:
-        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+        reason = str(error.strerror).partition(" (while")[0]
         raise Failure(f"cannot listen on {host}:{port}: {reason}; set --listen") from None

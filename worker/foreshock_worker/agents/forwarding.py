@@ -48,9 +48,9 @@ class Forwarder:
         tally.messages[messages[0].topic() or ""] += len(messages)
         tally.skipped.update(null=outcome.null, filtered=outcome.filtered, ignored=outcome.ignored)
         for message, reason, detail in outcome.rejected:
-            self.reject(message, reason, detail)
+            self._reject(message, reason, detail)
 
-    def reject(self, message: Message, reason: str, detail: str) -> None:
+    def _reject(self, message: Message, reason: str, detail: str) -> None:
         record = rejected.of_message(message, reason, detail, self._limit_bytes)
         self._writer.send(self._context.names.rejected, **record)
         self._tally.rejected[reason] += 1
