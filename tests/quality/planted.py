@@ -1,7 +1,7 @@
 """Made-up cascades, with the rules that they should give."""
 
 from dataclasses import dataclass, field
-from statistics import median
+from itertools import pairwise
 
 from tests.quality.noise import WEEK, between, flaps, moments
 
@@ -18,8 +18,16 @@ class Planted:
         self.lags.setdefault((order, tuple(causes), (effect,)), []).append(lag)
         return time + lag
 
-    def lead_time(self, rule):
-        return median(self.lags[rule])
+    def cascade(self, kinds, time, lags):
+        self.events.append((kinds[0], time))
+        for (cause, effect), lag in zip(pairwise(kinds), lags, strict=True):
+            time = self.follow("serial", cause, effect, time, lag())
+
+    def is_typical(self, name, rule):
+        """Whether a rule's median lead time is in the middle half of the true lags, to 1 s."""
+        lags = sorted(self.lags[name])
+        low, high = lags[len(lags) // 4], lags[3 * len(lags) // 4]
+        return low - 1 <= rule["lead_time_ms"]["p50"] / 1000 <= high + 1
 
 
 def delay(rng, longest=280, shapes=("exact", "steady", "uniform", "exponential")):
@@ -57,8 +65,12 @@ def flapping(rng):
         times = list(flaps(rng, start, rng.randint(3, 20), gap))
         found.events += [("A", time) for time in times]
         for time in times[followed]:
-            first = found.follow("serial", "A", "B", time, lag())
-            found.events += [("B", each) for each in flaps(rng, first, repeats, gap)]
+            found.events += [("B", each) for each in flaps(rng, time + lag(), repeats, gap)]
+    # A lead time runs from the last flap before the effect, whichever flap brought it.
+    neighbours = pairwise(sorted(found.events, key=lambda event: event[1]))
+    found.lags["serial", ("A",), ("B",)] = [
+        end - start for (one, start), (other, end) in neighbours if one + other == "AB"
+    ]
     return found
 
 
@@ -107,10 +119,7 @@ def rare(rng, kinds="UVW", times=8):
     found = Planted()
     lags = [delay(rng, longest=140, shapes=("exact", "steady")) for _ in kinds[1:]]
     for slot in rng.sample(range(0, WEEK, 7200), times):
-        time = slot + rng.uniform(0, 3600)
-        found.events.append((kinds[0], time))
-        for cause, effect, lag in zip(kinds, kinds[1:], lags, strict=False):
-            time = found.follow("serial", cause, effect, time, lag())
+        found.cascade(kinds, slot + rng.uniform(0, 3600), lags)
     return found
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from foreshock.history import History
 from foreshock.settings import Settings
 from foreshock.signature import Rule
-from foreshock.significance.effect import DECISIVE, LENIENT, Effect, price
+from foreshock.significance.effect import DECISIVE, LENIENT, Effect
 from foreshock.significance.explanation import explain
 from foreshock.significance.link import Link
 from foreshock.significance.pairs import INCIDENTS, Pairs
@@ -45,7 +45,11 @@ class Assessment:
         ):
             return "redundant"
         effect = self._effect(rule.consequent[0])
-        links = [self._pairs.link(cause, effect.kind) for cause in rule.antecedent]
+        links = [
+            self._pairs.passed.get((cause, effect.kind))
+            or self._pairs.link(cause, effect.kind, LENIENT)
+            for cause in rule.antecedent
+        ]
         for link in links:
             if fault := self._pairs.fault(link, LENIENT):
                 return fault
@@ -55,9 +59,7 @@ class Assessment:
             return effect.joint_fault(rule, links)
         if effect.replacing(links[0].cause, DECISIVE):
             return "superseded"
-        if effect.rivals(links[0].cause) and effect.worth(links[0]) < LENIENT**2 * price(links[0]):
-            return "explained"
-        return None
+        return "explained" if effect.explains(links[0]) else None
 
     def explain(self, cause: int, effect: int) -> list[str]:
         """The counts for `cause => effect` and each test, passed or failed, in plain words."""

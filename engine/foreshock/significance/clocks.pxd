@@ -40,7 +40,7 @@ cdef class Clocks:
     @cython.locals(ticks=bint)
     cdef bint outpaces(self, Block times, int first, int stop) except -1
 
-    cdef bint _inherited(self, long long move, int size) noexcept
+    cdef bint _inherited(self, long long move, int size) except -1
 
     @cython.locals(faster=Rhythm, jitter=cython.longlong, period=cython.longlong,
                    lag=cython.longlong)

@@ -23,7 +23,7 @@ SAME_GAP = 0.01
 # Periods are the same if they differ by less than this share.
 SAME_PERIOD = 0.05
 # An effect inherits its cause's jitter if their lag moves this many times less than their gaps do.
-# With the same period, a clear margin is enough: this over the number of gaps.
+# With the same period half of that is enough, plus this over the number of gaps.
 INHERITED = 3
 DOUBT = 8
 # A schedule keeps time to this share of its period, and its effect comes within this share.
@@ -80,7 +80,7 @@ class Rhythm:
     def _repeats(self, size: int) -> bool:
         """Whether one gap recurs all but exactly: a clock among other events of its type."""
         gaps, apart = self.gaps.longs, 2 + size // 12
-        for i in range(size - apart):  # noqa: SIM110 (a generator would not compile to C)
+        for i in range(size - apart):
             if gaps[i + apart] - gaps[i] + 0.5 <= SAME_GAP * gaps[i]:
                 return True
         return False
@@ -119,7 +119,10 @@ class Clocks:
         return ticks and self.cause.unbroken and 3 * self.cause.period < 2 * self.effect.period
 
     def _inherited(self, move: int, size: int) -> bool:
-        if self._same_period() and move * (size + DOUBT) < self.effect.jitter * size:
+        if (
+            self._same_period()
+            and (move + 0.5) * (INHERITED / 2 + DOUBT / size) < self.effect.jitter
+        ):
             return True
         return INHERITED * move < min(self.cause.jitter, self.effect.jitter)
 

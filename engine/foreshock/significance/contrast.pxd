@@ -1,4 +1,5 @@
 cimport cython
+from libc.math cimport log, sqrt
 
 from foreshock.block cimport Block
 from foreshock.significance.lags cimport AHEAD, MIRROR, REWOUND, Lags
@@ -19,7 +20,7 @@ cdef class Contrast:
     @cython.locals(first=int, stop=int, shortest=cython.longlong, longest=cython.longlong, hits=int,
                    chance=double, share=double, order=double, rewound=double, isolated=bint,
                    rate=double)
-    cpdef object link(self, int cause, int effect, bint latest)
+    cpdef object link(self, int cause, int effect, bint latest, bint wary)
 
     @cython.locals(lags=Lags, totals=cython.p_int, i=int, filled=int, side=int)
     cdef int _total_up(self) except -1
@@ -55,8 +56,8 @@ cdef class Contrast:
                    filled=int)
     cpdef object shape(self, link)
 
-    @cython.locals(_=int, filled=int)
-    cdef int _measure(self, int cause, int effect, bint latest) except -1
+    @cython.locals(_=int, filled=int, shortest=cython.longlong, longest=cython.longlong)
+    cdef int _measure(self, int cause, int effect, bint latest, bint wary) except -1
 
     @cython.locals(rival=double)
     cdef double _surplus(self, int first, int stop, double lift) noexcept

@@ -12,7 +12,6 @@ evidence too: types that fire together with no order meet at short lags at least
 from itertools import pairwise
 
 import cython
-from cython.cimports.libc.math import log, sqrt
 
 from foreshock.block import Block
 from foreshock.significance.lags import Lags
@@ -20,6 +19,8 @@ from foreshock.significance.link import Link, Shape
 from foreshock.significance.timeline import Timeline
 
 if not cython.compiled:  # else the .pxd brings them in
+    from math import log, sqrt
+
     from foreshock.significance.lags import AHEAD, MIRROR, REWOUND
     from foreshock.significance.timeline import bin_of, bin_start, seek
 
@@ -58,8 +59,9 @@ class Contrast:
         self.votes = Block(36)  # by side: the stretch's lags, stretches won, stretches lost
         self.first = self.stop = 0  # the window, in bins
 
-    def link(self, cause: int, effect: int, latest: bool) -> Link:
-        self._measure(cause, effect, latest)
+    def link(self, cause: int, effect: int, latest: bool, wary: bool) -> Link:
+        """If `wary`, keys on which both types run on clocks are left out."""
+        self._measure(cause, effect, latest, wary)
         first, stop = self.first, self.stop
         shortest, longest = bin_start(first), min(bin_start(stop) - 1, self.timeline.reach)
         hits, chance = self._count(AHEAD, first, stop), self._chance(first, stop)
@@ -90,7 +92,7 @@ class Contrast:
 
     def shape(self, link: Link) -> Shape:
         """Part all the lags that stand out, not only the window's, into steps of like density."""
-        filled = self._measure(link.cause, link.effect, link.latest)
+        filled = self._measure(link.cause, link.effect, link.latest, link.clocked > 0)
         self._find_window(filled, min(sqrt(link.hits / max(link.chance, 1e-12)), STANDING_OUT))
         shortest, longest = bin_start(self.first), bin_start(self.stop) - 1
         lags, found = self.lags, []
@@ -99,15 +101,16 @@ class Contrast:
                 found.append(lags.lag.longs[i])
         return Shape(link, _steps(sorted(found)), self._chance(self.first, self.stop))
 
-    def _measure(self, cause: int, effect: int, latest: bool) -> int:
-        """Find the best window, without the keys that run on clocks. Returns the filled bins."""
+    def _measure(self, cause: int, effect: int, latest: bool, wary: bool) -> int:
+        """Find the best window. Returns how many bins are filled."""
         self.lags.relations.clear()
         filled = 0
         for _ in range(CLOCKWORK_ROUNDS):
-            self.lags.collect(cause, effect, latest)
+            self.lags.collect(cause, effect, latest, wary)
             filled = self._total_up()
             self._find_window(filled, 0.0)
-            if not self.lags.find_clockwork(bin_start(self.first), bin_start(self.stop) - 1):
+            shortest, longest = bin_start(self.first), bin_start(self.stop) - 1
+            if not (wary and self.lags.find_clockwork(shortest, longest)):
                 break
         return filled
 

@@ -1,4 +1,5 @@
 cimport cython
+from libc.math cimport log
 
 from foreshock.block cimport Block
 from foreshock.significance.timeline cimport Timeline, seek
@@ -16,7 +17,7 @@ cdef class Credit:
     cdef Block edges, first_step, sources, height, saved, share, exposure, rows, base_rate, claims
 
     @cython.locals(step=int, row=int, worth=double)
-    cpdef double drop(self, int cause, double price) except? -1
+    cpdef bint drop(self, int cause, double price) except -1
 
     @cython.locals(line=Timeline, kind=int, sources=cython.p_int, at=int, by_runs=bint)
     cdef int _add_steps(self, int cause, shape) except -1

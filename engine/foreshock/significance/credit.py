@@ -7,13 +7,14 @@ because the near end takes over its share; nor is a sibling with the same cause.
 """
 
 import cython
-from cython.cimports.libc.math import log
 
 from foreshock.block import Block
 from foreshock.significance.link import Shape
 from foreshock.significance.timeline import Timeline
 
 if not cython.compiled:  # else the .pxd brings them in
+    from math import log
+
     from foreshock.significance.timeline import seek
 
 FIRST_ROUNDS = 12
@@ -61,8 +62,8 @@ class Credit:
         self._refit(FIRST_ROUNDS)
         self.rates, self.new_rates = self.new_rates, self.rates
 
-    def drop(self, cause: int, price: float) -> float:
-        """Returns what a cause is worth, and leaves it out from now on if that is below `price`."""
+    def drop(self, cause: int, price: float) -> bool:
+        """Leave a cause out from now on if it is worth less than `price`, and say whether it is."""
         for step in range(self.steps):
             self.saved.floats[step] = self.height.floats[step]
             # A step that has lost its share must be able to win it back.
@@ -79,7 +80,7 @@ class Credit:
         else:
             for step in range(self.steps):
                 self.height.floats[step] = self.saved.floats[step]
-        return worth
+        return worth < price
 
     def _add_steps(self, cause: int, shape: Shape) -> None:
         line, link, last = self.timeline, shape.link, max(shape.cuts)

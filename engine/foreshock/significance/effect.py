@@ -10,12 +10,13 @@ from foreshock.significance.joint import MOST_CAUSES, Combination, Joint
 from foreshock.significance.link import Link
 from foreshock.significance.pairs import INCIDENTS, Pairs
 
-# The evidence that a cause must add to the others.
+# The evidence that a cause must add to the others. Steps fit lags only roughly, so a little of it
+# grows with the hits.
 WORTH = 8.0
 WORTH_PER_HIT = 0.05
-# A live rule stays while it passes bars this much lower, and gives way to a combination only when
-# that passes bars this much higher.
-LENIENT = 0.5
+# A live rule stays while it passes bars this much lower, and gives way only to rivals that pass
+# bars this much higher.
+LENIENT = 0.3
 DECISIVE = 1.5
 
 
@@ -55,16 +56,21 @@ class Effect:
     def rivals(self, cause: int) -> list[Link]:
         return [link for link in self.direct if link.cause != cause]
 
-    def worth(self, link: Link) -> float:
-        """The evidence that a cause adds to the other direct ones."""
-        return self._credit([link, *self.rivals(link.cause)]).drop(0, 0.0)
+    def explains(self, link: Link) -> bool:
+        """Whether a live rule clearly adds nothing to other causes that are beyond doubt."""
+        rivals = [each for each in self.rivals(link.cause) if self._holds(each, DECISIVE)]
+        return link not in self._share_credit([link, *rivals], favourite=link)
 
     def replacing(self, cause: int, strictness: float) -> list[Combination]:
         """The combinations outside which a cause does not bring the effect, if there are such."""
         found = [
             each
             for each in self.combinations
-            if cause in each.causes and self.joint.passes(each, strictness)
+            if cause in each.causes
+            and self.joint.passes(each, strictness)
+            and all(
+                self._holds(link, strictness) for link in self.links if link.cause in each.causes
+            )
         ]
         return found if found and not self.joint.suffices(cause, found, 1 / strictness) else []
 
@@ -103,7 +109,11 @@ class Effect:
         cuts = self.pairs.shape(link).cuts
         return cuts[(len(cuts) - 1) // 2] + cuts[len(cuts) // 2], self.pairs.names[link.cause]
 
-    def _share_credit(self, links: list[Link]) -> list[Link]:
+    def _holds(self, link: Link, strictness: float) -> bool:
+        return strictness <= 1 or self.pairs.fault(link, strictness) is None
+
+    def _share_credit(self, links: list[Link], favourite: Link | None = None) -> list[Link]:
+        """The causes that are worth their price, which is low for a favourite and high beside it."""
         if len(links) < 2:
             return links
         # The farthest go first, so that of two equal explanations the nearer one is left.
@@ -112,7 +122,10 @@ class Effect:
         kept: list[Link] = []
         for place, link in enumerate(links):
             alone = not kept and place == len(links) - 1
-            if alone or credit.drop(place, price(link)) >= price(link):
+            price = WORTH + WORTH_PER_HIT * link.hits
+            if favourite:
+                price *= LENIENT if link is favourite else DECISIVE
+            if alone or not credit.drop(place, price):
                 kept.append(link)
         return kept
 
@@ -138,7 +151,3 @@ class Effect:
                 return singles
             links = [link for link in links if link not in invalid]
             self.direct = self._share_credit(links)
-
-
-def price(link: Link) -> float:
-    return WORTH + WORTH_PER_HIT * link.hits

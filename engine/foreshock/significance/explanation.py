@@ -1,6 +1,9 @@
 """Says in plain words why one type does or does not lead to another."""
 
-from foreshock.significance.effect import WORTH, Effect
+from math import ceil
+
+from foreshock.announcing.sentences import duration_in_words
+from foreshock.significance.effect import Effect
 from foreshock.significance.link import Link
 
 
@@ -10,9 +13,8 @@ def explain(effect: Effect, cause: int) -> list[str]:
     if cause == effect.kind:
         return [f"Failed: {first} is on both sides, and that a type repeats is nothing new."]
     lines = [
-        f"{pairs.names[kind]} has {line.events(kind):,} events, in {line.runs(kind):,} runs of "
-        "quick repeats."
-        for kind in (cause, effect.kind)
+        f"Quick repeats count once: {first} has {line.runs(cause):,} runs, "
+        f"and {second} has {line.runs(effect.kind):,}."
     ]
     link = pairs.link(cause, effect.kind)
     if link.clocked and not link.hits:
@@ -22,10 +24,8 @@ def explain(effect: Effect, cause: int) -> list[str]:
     tests = _chance_tests(effect, link)
     if all(passed for passed, _ in tests):
         tests += _novelty_tests(effect, link)
-    window = (
-        f"{link.shortest * line.tick_ms / 1000:g} s to {link.longest * line.tick_ms / 1000:g} s"
-    )
-    lines.append(f"{second} starts {window} after {first} {link.hits:,} times.")
+    low, high = (duration_in_words(lag * line.tick_ms) for lag in (link.shortest, link.longest))
+    lines.append(f"In the best window, {low} to {high}, {second} follows {link.hits:,} times.")
     if link.clocked:
         lines.append(f"Left out: {link.clocked:,} runs on keys where both types are periodic.")
     return lines + [f"{'Passed' if passed else 'Failed'}: {text}." for passed, text in tests]
@@ -39,7 +39,7 @@ def _chance_tests(effect: Effect, link: Link) -> list[tuple[bool, str]]:
         f"evidence {rate.value:.1f}, and it needs {rate.bar:.1f}",
         f"an order. The reverse order gives {link.reverse:,}: "
         f"evidence {order.value:.1f}, and it needs {order.bar:.1f}",
-        f"a clear margin over the reverse order, which takes {margin.bar:,.1f} times",
+        f"a clear margin over the reverse order, for which it needs {ceil(margin.bar):,}",
     ]
     checks = (incidents, rate, order, margin)
     return [(check.value >= check.bar, text) for check, text in zip(checks, texts, strict=True)]
@@ -58,7 +58,7 @@ def _novelty_tests(effect: Effect, link: Link) -> list[tuple[bool, str]]:
         return [(False, "a valid rule. It is below min-support or min-confidence")]
     rivals = ", ".join(sorted(names[rival.cause] for rival in effect.rivals(link.cause)))
     if link not in effect.direct:
-        return [(False, f"something new. It is explained by {rivals}: it adds less than {WORTH:g}")]
+        return [(False, f"something new. It is explained by {rivals}, and adds too little")]
     return [
         (True, f"something new. It adds to {rivals}" if rivals else "no other cause explains it")
     ]

@@ -13,14 +13,14 @@ cdef class Lags:
     cdef Timeline timeline
     cdef Clocks clocks
     cdef int bins, size, ties, clocked, cause, effect, allowance
-    cdef bint latest
+    cdef bint latest, wary
     cdef Block lag, run, side, chance, covering, hit_times
     cdef dict relations
 
     @cython.locals(line=Timeline, index=int, source=int, sources=int, run=int, runs=int, key=int,
                    start=cython.longlong, stop=cython.longlong, source_stop=int, run_stop=int,
                    rate=double)
-    cdef int collect(self, int cause, int effect, bint latest) except -1
+    cdef int collect(self, int cause, int effect, bint latest, bint wary) except -1
 
     @cython.locals(line=Timeline, known=int, times=cython.p_longlong, i=int, key=int, hits=int,
                    previous=int, run=int, lag=cython.longlong, relation=int)

@@ -46,10 +46,12 @@ class Lags:
         self.ties = 0
         self.clocked = 0  # runs of the effect that were left out as ticks of a clock
         self.cause = self.effect = self.allowance = 0
-        self.latest = False
+        self.latest = self.wary = False
 
-    def collect(self, cause: int, effect: int, latest: bool) -> None:
+    def collect(self, cause: int, effect: int, latest: bool, wary: bool) -> None:
+        """If `wary`, keys on which both types run on clocks are left out."""
         line = self.timeline
+        self.wary = wary
         self.cause, self.effect, self.latest = cause, effect, latest
         self.allowance = LAGS_PER_RUN + LAGS_PER_PAIR // max(line.runs(effect), 1)
         self.size = self.ties = self.clocked = 0
@@ -108,7 +110,7 @@ class Lags:
     def _on_key(self, source: int, source_stop: int, run: int, run_stop: int) -> None:
         line = self.timeline
         relation = self.relations.get(line.run_key.ints[run], FREE) if self.relations else FREE
-        if relation == FREE:
+        if relation == FREE and self.wary:
             relation = self.clocks.relation(line.run_start, source, source_stop, run, run_stop)
         kept = run_stop - run
         if relation == LOCKED:

@@ -14,9 +14,10 @@ from foreshock.significance.timeline import Timeline
 
 INCIDENTS = 4
 # Evidence to pay for the many windows and for looking again at every event, beside the log of the
-# number of pairs. An isolated pair in a small crowd has had few such chances, and pays less.
+# number of pairs. An isolated pair has had fewer such chances, and in a small crowd hardly any.
 SEARCH = 11.0
-ISOLATED_SEARCH = 4.0
+ISOLATED_SEARCH = 9.0
+LONE_SEARCH = 3.3
 # Types in a web of many ordered links are no storm without order. Each link past the first few
 # lowers their bar for order, down to the lowest plus the log of their crowd's pairs to a link.
 USUAL_LINKS = 4
@@ -66,19 +67,27 @@ class Pairs:
             self.shapes[link] = self.contrast.shape(link)
         return self.shapes[link]
 
-    def link(self, cause: int, effect: int) -> Link:
-        """The evidence for a pair, from the better view of its cause."""
+    def link(self, cause: int, effect: int, strictness: float = 1.0) -> Link:
+        """The evidence for a pair, from the better view of its cause.
+
+        A verdict on clocks has no degrees, so it could make a rule flap. It only bars the way in.
+        """
         if cause not in self.overlaps:
             self.overlaps[cause] = self.timeline.overlaps(cause)
-        views = (True, False) if self.overlaps[cause] else (True,)
-        return max((self.contrast.link(cause, effect, latest) for latest in views), key=self._merit)
+        link = self.contrast.link(cause, effect, True, strictness >= 1)
+        if not self.overlaps[cause]:
+            return link
+        other = self.contrast.link(cause, effect, False, strictness >= 1)
+        return max(link, other, key=lambda each: self._merit(each, strictness))
 
     def checks(self, link: Link, strictness: float) -> list[Check]:
         types = max(self.screen.tried, 2)
+        # One stray event can end isolation, so the band around the bar spans both cases.
+        isolated = link.isolated if strictness == 1 else strictness < 1
         return [
             Check("few_incidents", link.incidents, INCIDENTS - (strictness < 1)),
             Check("chance", link.rate_evidence, strictness * (log(types * (types - 1)) + SEARCH)),
-            Check("no_order", link.order_evidence, strictness * self._order_bar(link)),
+            Check("no_order", link.order_evidence, strictness * self._order_bar(link, isolated)),
             Check("no_order", link.hits, (1 + MARGIN * strictness) * link.reverse),
         ]
 
@@ -112,10 +121,10 @@ class Pairs:
     def _links(self, cause: int, effect: int) -> int:
         return max(self.webs.get(cause, ALONE).links, self.webs.get(effect, ALONE).links)
 
-    def _order_bar(self, link: Link) -> float:
+    def _order_bar(self, link: Link, isolated: bool) -> float:
         crowd = max(2, self.screen.crowd(link.cause), self.screen.crowd(link.effect))
         pairs = log(crowd * (crowd - 1))
-        bar = pairs + (min(SEARCH, pairs + ISOLATED_SEARCH) if link.isolated else SEARCH)
+        bar = pairs + (min(ISOLATED_SEARCH, 2 * pairs + LONE_SEARCH) if isolated else SEARCH)
         links = self._links(link.cause, link.effect)
         if links <= USUAL_LINKS:
             return bar
@@ -131,9 +140,10 @@ class Pairs:
             self.webs.update(dict.fromkeys(small.kinds, large))
         large.links += (link.effect, link.cause) not in self.passed
 
-    def _merit(self, link: Link) -> tuple[bool, float]:
+    def _merit(self, link: Link, strictness: float) -> tuple[bool, bool, float]:
         sound = link.incidents >= INCIDENTS and link.hits >= (1 + MARGIN) * link.reverse
-        return sound, min(link.rate_evidence, link.order_evidence)
+        passes = self.fault(link, strictness) is None
+        return passes, sound, min(link.rate_evidence, link.order_evidence)
 
     def _leads(self) -> Iterator[tuple[int, int]]:
         """The screen's strongest leads to each effect."""

@@ -1,4 +1,5 @@
 cimport cython
+from libc.math cimport sqrt
 
 from foreshock.block cimport Block
 from foreshock.significance.timeline cimport Timeline, bin_of, bin_start

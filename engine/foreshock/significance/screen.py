@@ -2,17 +2,18 @@
 
 From the marks of one type at a time, it counts the marks of other types at each coarse lag, before
 and after. Two types are *companions* if they meet more often than their rates explain, and a
-*lead* if some lag beats both the rates and the other side. A pair is judged from its rarer type. Each type has
-an allowance of steps: a rare one is looked at in full, and a common one is sampled.
+*lead* if some lag beats both the rates and the other side. A pair is judged from its rarer type.
+Each type has an allowance of steps: a rare one is looked at in full, and a common one is sampled.
 """
 
 import cython
-from cython.cimports.libc.math import sqrt
 
 from foreshock.block import Block
 from foreshock.significance.timeline import Timeline
 
 if not cython.compiled:  # else the .pxd brings them in
+    from math import sqrt
+
     from foreshock.significance.timeline import bin_of, bin_start
 
 STEPS_PER_MARK = 12
