@@ -84,6 +84,12 @@ def test_the_busier_type_of_a_storm_does_not_lead_the_others(rng):
     assert found(events) == set()
 
 
+def test_busy_types_that_fire_at_once_give_no_rule(rng):
+    times = [int(time) for time in moments(rng, 20_000, 4 * DAY)]
+    events = [(kind, time) for time in times for kind in "AB" if rng.random() < 0.8]
+    assert found(events) == set()
+
+
 def test_siblings_do_not_lead_to_each_other(rng):
     times = moments(rng, 80)
     effects = following(rng, "B", times, 0.8, 50, 50) + following(rng, "C", times, 0.8, 60, 60)

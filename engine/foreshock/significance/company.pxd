@@ -31,5 +31,4 @@ cdef class Company:
                    place=int, scene=int)
     cdef int _scene(self, int anchor, long long start, long long until) except -1
 
-
-cdef tuple _unpack(int scene)
+    cdef tuple _unpack(self, int scene)

@@ -56,7 +56,9 @@ class Company:
         found = []
         for scene, row in rows.items():
             found.append(
-                Trials(_unpack(scene), scene & 1 == 1, sums.ints[2 * row], sums.ints[2 * row + 1])
+                Trials(
+                    self._unpack(scene), scene & 1 == 1, sums.ints[2 * row], sums.ints[2 * row + 1]
+                )
             )
         return found
 
@@ -93,11 +95,10 @@ class Company:
             scene = scene << BITS | order[place] + 1
         return scene << 1 | tied
 
-
-def _unpack(scene: int) -> tuple[int, ...]:
-    causes = []
-    scene >>= 1
-    while scene:
-        causes.append((scene & (1 << BITS) - 1) - 1)
-        scene >>= BITS
-    return tuple(causes)
+    def _unpack(self, scene: int) -> tuple[int, ...]:
+        causes = []
+        scene >>= 1
+        while scene:
+            causes.append(self.kinds.ints[(scene & (1 << BITS) - 1) - 1])
+            scene >>= BITS
+        return tuple(causes)

@@ -18,7 +18,7 @@ cdef class Contrast:
     cdef Block totals, chances, filled, votes
 
     @cython.locals(first=int, stop=int, shortest=cython.longlong, longest=cython.longlong, hits=int,
-                   chance=double, share=double, order=double, rewound=double, isolated=bint,
+                   chance=double, share=double, order=double, isolated=bint,
                    rate=double)
     cpdef object link(self, int cause, int effect, bint latest, bint wary)
 

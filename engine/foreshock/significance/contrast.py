@@ -66,10 +66,10 @@ class Contrast:
         shortest, longest = bin_start(first), min(bin_start(stop) - 1, self.timeline.reach)
         hits, chance = self._count(AHEAD, first, stop), self._chance(first, stop)
         share = self._vote(shortest, longest) / max(hits, 1)
-        order = _imbalance(self.votes.ints[3 + MIRROR], self.votes.ints[6 + MIRROR])
-        if not latest:
-            rewound = _imbalance(self.votes.ints[3 + REWOUND], self.votes.ints[6 + REWOUND])
-            order = min(order, rewound)
+        order = min(
+            _imbalance(self.votes.ints[3 + MIRROR], self.votes.ints[6 + MIRROR]),
+            _imbalance(self.votes.ints[3 + REWOUND], self.votes.ints[6 + REWOUND]),
+        )
         isolated = self._isolated(first, stop)
         if isolated:
             order += min(self._steadiness(first, stop, share), STEADINESS * order)

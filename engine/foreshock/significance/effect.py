@@ -16,7 +16,7 @@ WORTH = 8.0
 WORTH_PER_HIT = 0.05
 # A live rule stays while it passes bars this much lower, and gives way only to rivals that pass
 # bars this much higher.
-LENIENT = 0.3
+LENIENT = 0.45
 DECISIVE = 1.5
 
 
@@ -113,7 +113,7 @@ class Effect:
         return strictness <= 1 or self.pairs.fault(link, strictness) is None
 
     def _share_credit(self, links: list[Link], favourite: Link | None = None) -> list[Link]:
-        """The causes that are worth their price, which is low for a favourite and high beside it."""
+        """The causes worth their price, which is low for a favourite and high for its rivals."""
         if len(links) < 2:
             return links
         # The farthest go first, so that of two equal explanations the nearer one is left.

@@ -32,17 +32,27 @@ def explain(effect: Effect, cause: int) -> list[str]:
 
 
 def _chance_tests(effect: Effect, link: Link) -> list[tuple[bool, str]]:
-    incidents, rate, order, margin = effect.pairs.checks(link, 1.0)
-    texts = [
-        f"separate incidents. It has {link.incidents:,}, and needs {incidents.bar:.0f}",
-        f"more than chance. The types' own rates give {link.chance:,.2f}: "
-        f"evidence {rate.value:.1f}, and it needs {rate.bar:.1f}",
-        f"an order. The reverse order gives {link.reverse:,}: "
-        f"evidence {order.value:.1f}, and it needs {order.bar:.1f}",
-        f"a clear margin over the reverse order, for which it needs {ceil(margin.bar):,}",
+    bars = effect.pairs.bars(link, 1.0)
+    return [
+        (
+            link.incidents >= bars.incidents,
+            f"separate incidents. It has {link.incidents:,}, and needs {bars.incidents}",
+        ),
+        (
+            link.rate_evidence >= bars.rate_evidence,
+            f"more than chance. The types' own rates give {link.chance:,.2f}: "
+            f"evidence {link.rate_evidence:.1f}, and it needs {bars.rate_evidence:.1f}",
+        ),
+        (
+            link.order_evidence >= bars.order_evidence,
+            f"an order. The reverse order gives {link.reverse:,}: "
+            f"evidence {link.order_evidence:.1f}, and it needs {bars.order_evidence:.1f}",
+        ),
+        (
+            link.hits >= bars.hits,
+            f"a clear margin over the reverse order, for which it needs {ceil(bars.hits):,}",
+        ),
     ]
-    checks = (incidents, rate, order, margin)
-    return [(check.value >= check.bar, text) for check, text in zip(checks, texts, strict=True)]
 
 
 def _novelty_tests(effect: Effect, link: Link) -> list[tuple[bool, str]]:

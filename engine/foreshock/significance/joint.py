@@ -1,6 +1,6 @@
 """Finds causes that bring an effect only together: in one order, or in any."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import combinations
 from math import log
@@ -45,13 +45,7 @@ class Joint:
         self.causes = [shape.link.cause for shape in shapes]
         self.chances = {shape.link.cause: shape.chance for shape in shapes}
         company = Company(timeline, shapes)
-        self.trials = {
-            cause: [
-                each._replace(causes=tuple(self.causes[place] for place in each.causes))
-                for each in company.trials(anchor)
-            ]
-            for anchor, cause in enumerate(self.causes)
-        }
+        self.trials = {cause: company.trials(place) for place, cause in enumerate(self.causes)}
 
     def combinations(self, most: int) -> list[Combination]:
         """Those of up to `most` causes that pass, the largest and then the surest first."""
@@ -70,13 +64,14 @@ class Joint:
 
     def orders(self, members: tuple[int, ...]) -> list[tuple[int, ...]]:
         """The orders in which these causes were followed by the effect, commonest first."""
-        hits: Counter[tuple[int, ...]] = Counter()
-        for each in self._having(members):
-            hits[_order(each, members)] += each.hits
-        if hits.total() < self.fewest:
+        trials = [each for each in self._having(members) if each.hits]
+        if sum(each.hits for each in trials) < self.fewest:
             return []
+        hits: dict[tuple[int, ...], int] = defaultdict(int)
+        for each in trials:
+            hits[_order(each, members)] += each.hits
         place = self.causes.index
-        return sorted(+hits, key=lambda order: (-hits[order], *map(place, order)))
+        return sorted(hits, key=lambda order: (-hits[order], *map(place, order)))
 
     def order_matters(self, order: tuple[int, ...], strictness: float) -> bool:
         kept, others = _split(self._having(order), Combination(order, True))
@@ -126,7 +121,7 @@ class Joint:
 
 
 def _order(trials: Trials, members: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(cause for cause in trials.causes if cause in members)
+    return tuple([cause for cause in trials.causes if cause in members])
 
 
 def _split(trials: Iterable[Trials], combination: Combination) -> tuple[Score, Score]:

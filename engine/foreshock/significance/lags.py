@@ -178,6 +178,8 @@ class Lags:
             later = event + (event < stop and times.longs[event] == time)
             self.ties += later - event
             self._list(times, later, min(stop, later + 1), time, run, MIRROR)
+            later = seek(times, later, stop, line.run_end.longs[run] + 1)
+            self._list(times, later, min(stop, later + 1), line.run_end.longs[run], run, REWOUND)
         for event in range(first, stop):
             gap = times.longs[event + 1] - times.longs[event] if event + 1 < stop else line.reach
             self._expose(min(gap, line.reach), rate * (run_stop - first_run))

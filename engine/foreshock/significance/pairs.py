@@ -28,10 +28,13 @@ MARGIN = 0.2
 MOST_CAUSES = 24
 
 
-class Check(NamedTuple):
-    fault: str  # the reason code if it fails
-    value: float
-    bar: float
+class Bars(NamedTuple):
+    """The least that a link must have."""
+
+    incidents: int
+    rate_evidence: float
+    order_evidence: float
+    hits: float
 
 
 @dataclass
@@ -56,7 +59,10 @@ class Pairs:
         self.overlaps: dict[int, bool] = {}
         self.webs: dict[int, Web] = {}
         self.passed: dict[tuple[int, int], Link] = {}
-        self._pass_leads()
+        types = max(self.screen.tried, 2)
+        self.rate_bar = log(types * (types - 1)) + SEARCH
+        if self.screen.leads:
+            self._pass_leads()
 
     @cached_property
     def contrast(self) -> Contrast:
@@ -80,22 +86,23 @@ class Pairs:
         other = self.contrast.link(cause, effect, False, strictness >= 1)
         return max(link, other, key=lambda each: self._merit(each, strictness))
 
-    def checks(self, link: Link, strictness: float) -> list[Check]:
-        types = max(self.screen.tried, 2)
+    def bars(self, link: Link, strictness: float) -> Bars:
         # One stray event can end isolation, so the band around the bar spans both cases.
         isolated = link.isolated if strictness == 1 else strictness < 1
-        return [
-            Check("few_incidents", link.incidents, INCIDENTS - (strictness < 1)),
-            Check("chance", link.rate_evidence, strictness * (log(types * (types - 1)) + SEARCH)),
-            Check("no_order", link.order_evidence, strictness * self._order_bar(link, isolated)),
-            Check("no_order", link.hits, (1 + MARGIN * strictness) * link.reverse),
-        ]
+        return Bars(
+            INCIDENTS - (strictness < 1),
+            strictness * self.rate_bar,
+            strictness * self._order_bar(link, isolated),
+            (1 + MARGIN * strictness) * link.reverse,
+        )
 
     def fault(self, link: Link, strictness: float) -> str | None:
-        for check in self.checks(link, strictness):
-            if check.value < check.bar:
-                return check.fault
-        return None
+        incidents, rate, order, hits = self.bars(link, strictness)
+        if link.incidents < incidents:
+            return "few_incidents"
+        if link.rate_evidence < rate:
+            return "chance"
+        return "no_order" if link.order_evidence < order or link.hits < hits else None
 
     def outweighed(self, link: Link, strictness: float) -> bool:
         """Whether the opposite rule passes, with more evidence."""
@@ -108,15 +115,15 @@ class Pairs:
         while True:
             due = [p for p in untried if self.screen.leads[p] >= 1 or self._links(*p) > USUAL_LINKS]
             untried.difference_update(due)
-            waiting += [self.link(*pair) for pair in due]
-            faults = {link: self.fault(link, 1.0) for link in waiting}
-            if all(faults.values()):
+            links = (self.link(*pair) for pair in due)
+            waiting += [link for link in links if link.rate_evidence >= self.rate_bar]
+            fresh = [link for link in waiting if not self.fault(link, 1.0)]
+            if not fresh:
                 return
-            waiting = [link for link, fault in faults.items() if fault == "no_order"]
-            for link, fault in faults.items():
-                if not fault:
-                    self._join(link)
-                    self.passed[link.cause, link.effect] = link
+            for link in fresh:
+                self._join(link)
+                self.passed[link.cause, link.effect] = link
+            waiting = [link for link in waiting if (link.cause, link.effect) not in self.passed]
 
     def _links(self, cause: int, effect: int) -> int:
         return max(self.webs.get(cause, ALONE).links, self.webs.get(effect, ALONE).links)
