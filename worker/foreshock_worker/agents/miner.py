@@ -12,13 +12,14 @@ from foreshock_worker.clock import now_ms
 from foreshock_worker.monitoring import catalogue
 from foreshock_worker.state.shard import Shard
 
-# A slice ends with the first step that takes it past its time. With a backlog, findings are late
-# already, and longer slices make for fewer commits.
-COUNT_SLICE_S = 0.01
-REVIEW_SLICE_S = 0.002
-BACKLOG_SLICE_S = 0.05
+# A slice ends with the first step that takes it past its time. Counting mostly finishes within
+# one, so that its findings make one commit. Reviews get short slices while events wait behind them.
+SLICE_S = 0.05
+SHORT_SLICE_S = 0.001
+# Or this part of the time that counting took, so that heavy counting does not starve them.
+REVIEW_PER_COUNT = 0.5
 KEYS_PER_COUNT = 8
-KEYS_PER_REVIEW = 2
+KEYS_PER_REVIEW = 1
 
 log = logging.getLogger(__name__)
 
@@ -46,9 +47,10 @@ class Miner:
 
     def work(self, backlog: bool, idle: bool) -> bool:
         """Do a slice of what is due. True if anything was."""
+        started_s = time.monotonic()
         counted = self._count(backlog)
-        allowed = idle or self._allowance.is_left(time.monotonic())
-        reviewed = self._review(backlog, allowed, idle)
+        short_s = max(SHORT_SLICE_S, REVIEW_PER_COUNT * (time.monotonic() - started_s))
+        reviewed = self._review(backlog, idle, SLICE_S if backlog or idle else short_s)
         for notice in self.shard.forest.notices():
             self._context.metrics.add(catalogue.LIMITS, 1, notice.kind)
             log.warning(f"{notice.kind}: %s", notice.text)
@@ -60,7 +62,7 @@ class Miner:
             return False
         if not self._in_pass:
             self._in_pass, self._sent_ms = self._sent_ms, []
-        until_s, done = started_s + (BACKLOG_SLICE_S if backlog else COUNT_SLICE_S), False
+        until_s, done = started_s + SLICE_S, False
         stamp_ms = now_ms()
         while not done and time.monotonic() < until_s:
             self.shard.report(forest.count(stamp_ms, KEYS_PER_COUNT), stamp_ms)
@@ -76,15 +78,17 @@ class Miner:
         while self._in_pass:
             self._context.metrics.observe(catalogue.DELAY, (now_ms() - self._in_pass.pop()) / 1000)
 
-    def _review(self, backlog: bool, allowed: bool, idle: bool) -> bool:
+    def _review(self, backlog: bool, idle: bool, slice_s: float) -> bool:
         forest, started_s = self.shard.forest, time.monotonic()
+        allowed = idle or self._allowance.is_left(started_s)
         if not (self._reviewing.is_due(forest.unreviewed, backlog, started_s) and allowed):
             return False
-        until_s, done = started_s + (BACKLOG_SLICE_S if backlog or idle else REVIEW_SLICE_S), False
+        until_s, done = started_s + slice_s, False
         stamp_ms = now_ms()
-        while not done and time.monotonic() < until_s:
+        while not done:
             self.shard.report(forest.review(stamp_ms, KEYS_PER_REVIEW, in_turn=backlog), stamp_ms)
             done = self._reviewing.did(KEYS_PER_REVIEW) or not forest.unreviewed
+            done = done or time.monotonic() >= until_s
         self.reviewed_s = time.monotonic()
         took_s = self.reviewed_s - started_s
         self._allowance.spend(0 if idle else took_s)

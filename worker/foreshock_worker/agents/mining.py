@@ -25,7 +25,8 @@ from foreshock_worker.monitoring.metrics import Reading
 from foreshock_worker.state.layout import refuse_change
 from foreshock_worker.state.records import Layout
 
-BATCH = 64
+# More than comes in the longest round. What a fetch takes is bounded by the client's own queue.
+BATCH = 10_000
 BACKLOG_RECORDS = 200
 # Past this, reading waits for the commits that hold the inboxes up.
 INBOXES_BYTES = 32 * 2**20
@@ -79,10 +80,13 @@ class Mining(Stage):
         positions = self._reader.position(self._reader.assignment())
         self._lag = sum(lag_of(self._reader, at) for at in positions)
         self._wait_s = WAIT_S
+        backlog = self._context.backlog or self._lag > BACKLOG_RECORDS
+        # Judged before the turns, or a long round would pass for a quiet spell.
+        idle = not (backlog or messages) and time.monotonic() - self._received_s > IDLE_AFTER_S
         # They share one allowance for reviews, so the one that has waited longest goes first.
         for partition in sorted(self.partitions.values(), key=_reviewed_s):
             with self._restarting(partition):
-                self._wait_s = min(self._wait_s, self._give_turn(partition))
+                self._wait_s = min(self._wait_s, self._give_turn(partition, backlog, idle))
         self._sound = True
         self._group.commit()
 
@@ -111,21 +115,20 @@ class Mining(Stage):
             with failing_if_permanent(f"read {self._topic}"):
                 raise KafkaException(error)
 
-    def _give_turn(self, partition: Partition) -> float:
+    def _give_turn(self, partition: Partition, backlog: bool, idle: bool) -> float:
         """Gives how long the partition can wait for its next."""
         restoring = partition.miner is None
         if not partition.collect():
-            return OWING_WAIT_S if restoring or self._context.backlog else BUSY_WAIT_S
+            return OWING_WAIT_S if restoring or backlog else BUSY_WAIT_S
         if restoring and partition.miner:
             start = TopicPartition(self._topic, partition.number, partition.miner.shard.offset)
             self._reader.incremental_assign([start])
         everyone = self.partitions.values()
         limit = self._context.worker.max_keys or LARGEST_COUNT
-        backlog = self._context.backlog or self._lag > BACKLOG_RECORDS
         more = partition.advance(
             more_keys=limit - sum(each.keys for each in everyone),
             backlog=backlog,
-            idle=not backlog and time.monotonic() - self._received_s > IDLE_AFTER_S,
+            idle=idle,
             may_snapshot=not any(each.snapshotting for each in everyone),
         )
         self._note_durable(partition)
