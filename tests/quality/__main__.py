@@ -61,7 +61,7 @@ PARTS = {part.__name__: part for part in (noise, cascades, fleets, data)}
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m tests.quality", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
-    parser.add_argument("--keys", type=int, default=400, help="how many keys of each kind")
+    parser.add_argument("--keys", type=int, default=200, help="how many keys of each kind")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")

@@ -1,14 +1,30 @@
 """One property of the significant rules at a time, on small keys."""
 
 from collections import Counter
+from itertools import permutations
 from random import Random
 
 import pytest
 
 from foreshock import Miner
+from foreshock.history import History
+from foreshock.settings import Settings
+from foreshock.signature import Rule
+from foreshock.significance.assessment import Assessment
 from tests.quality import planted
 from tests.quality.noise import DAY, HOUR, NOISES, WEEK, flaps, moments, noise_types, stamped
 from tests.quality.scores import mined, named, rules_of, streamed
+
+FAULTS = {
+    None,
+    "few_incidents",
+    "chance",
+    "no_order",
+    "reversed",
+    "explained",
+    "superseded",
+    "no_gain",
+}
 
 
 @pytest.fixture
@@ -197,3 +213,24 @@ def test_explain_names_the_test_that_failed(rng):
     assert "periodic" in failures(clocks, "A", "B")
     assert "Failed: separate incidents" in failures(at("A", outage) + at("B", outage, 1), "A", "B")
     assert "only with G" in failures(planted.together(Random(3)).events, "F", "H")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_rule_that_is_given_has_no_fault_and_any_other_can_be_judged(seed):
+    """Uncompiled, this also checks every index on crowded, tied and empty histories."""
+    rng, names, histories = Random(seed), list("ABCDE"), []
+    for _ in range(rng.choice((1, 1, 3))):
+        history, step, spread = History(), rng.choice((1, 1000)), rng.choice((3, 50, 3000))
+        for start in moments(rng, rng.choice((0, 10, 40)), rng.choice((HOUR, WEEK))):
+            for kind in rng.choices(range(4), k=rng.choice((2, 4, 12))):
+                history.queue(1000 * int(start) + step * int(spread * (kind + rng.random())), kind)
+        history.sift(0)
+        history.merge()
+        histories.append(history)
+    settings = Settings(span_ms=rng.choice((0, 1, 5000, 300_000, 300_000, None)), max_length=4)
+    assessment = Assessment(histories, names, settings, lambda rule: True)
+    assert not any(map(assessment.fault, assessment.rules()))
+    for one, other, effect in permutations(range(5), 3):
+        assert assessment.explain(one, effect)
+        for rule in (Rule("serial", (one,), (effect,)), Rule("serial", (one, other), (effect,))):
+            assert assessment.fault(rule) in FAULTS

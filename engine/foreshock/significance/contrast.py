@@ -166,7 +166,7 @@ class Contrast:
 
     def _isolated(self, first: int, stop: int) -> bool:
         hits, chance = self._count(AHEAD, first, stop), self._chance(first, stop)
-        if hits < ENRICHED * chance or not _within(
+        if hits <= ENRICHED * chance or not _within(
             self._reverse(first, stop) - REVERSALS * hits, chance
         ):
             return False

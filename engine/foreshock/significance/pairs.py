@@ -14,10 +14,11 @@ from foreshock.significance.timeline import Timeline
 
 INCIDENTS = 4
 # Evidence to pay for the many windows and for looking again at every event, beside the log of the
-# number of pairs. An isolated pair has had fewer such chances, and in a small crowd hardly any.
+# number of pairs. An isolated pair has had fewer such chances, and the fewer the smaller its crowd.
 SEARCH = 11.0
 ISOLATED_SEARCH = 9.0
-LONE_SEARCH = 3.3
+LONE_SEARCH = 4.7
+SEARCH_PER_COMPANION = 1.4
 # Types in a web of many ordered links are no storm without order. Each link past the first few
 # lowers their bar for order, down to the lowest plus the log of their crowd's pairs to a link.
 USUAL_LINKS = 4
@@ -131,7 +132,8 @@ class Pairs:
     def _order_bar(self, link: Link, isolated: bool) -> float:
         crowd = max(2, self.screen.crowd(link.cause), self.screen.crowd(link.effect))
         pairs = log(crowd * (crowd - 1))
-        bar = pairs + (min(ISOLATED_SEARCH, 2 * pairs + LONE_SEARCH) if isolated else SEARCH)
+        search = LONE_SEARCH + SEARCH_PER_COMPANION * (crowd - 2)
+        bar = pairs + (min(search, ISOLATED_SEARCH) if isolated else SEARCH)
         links = self._links(link.cause, link.effect)
         if links <= USUAL_LINKS:
             return bar
