@@ -56,8 +56,8 @@ def pack(events: Events, arrived_ms: int, sent_ms: int) -> Iterator[bytes]:
     step = -(-len(events) // parts)
     for start in range(0, len(events), step):
         cut = slice(start, start + step)
-        pools = events.pools and events.pools[cut]
-        part = Events(events.keys[cut], events.types[cut], events.times_ms[cut], pools)
+        part = Events(events.keys[cut], events.types[cut], events.times_ms[cut])
+        part.pools = events.pools and events.pools[cut]
         yield from pack(part, arrived_ms, sent_ms)
 
 
