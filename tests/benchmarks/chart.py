@@ -22,7 +22,7 @@ def chart(rows):
         parts.append(_text(x, bottom + LINE * 0.6, f"{10**power:,}x", "middle"))
     for line, row in enumerate(rows, 1):
         y, end = LINE * line, _x(row.value)
-        subject = row.detail.partition(":")[0].rsplit(", ", 2 if "support" in row.detail else 0)[0]
+        subject = row.detail.partition(":")[0]
         parts += [
             _text(LEFT - 8, y + 4, f"{row.what.replace('`', '')}: {subject}", "end"),
             f'<path d="M{LEFT} {y}H{end}" stroke="#3569b0" stroke-width="14"/>',

@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -20,37 +21,47 @@ def inputs():
         yield "EMDO file", streams.emdo(), 1000
         both = streams.end_to_end(*map(streams.telecom, ["wireless", "microwave", "wireless"]))
         yield "telecom files end to end", both, 300
-    yield "sparse, 20 types", streams.even(200_000, 20, per_span=3), 300
+    yield "sparse, 20 types", streams.even(200_000, 20, per_span=3), 1000
     yield "dense, 20 types", streams.even(200_000, 20, per_span=12), 5000
-    yield "sparse, 1,000 types", streams.even(200_000, 1000, per_span=3), 100
-    yield "dense, 1,000 types", streams.even(200_000, 1000, per_span=12), 1000
+    yield "sparse, 1,000 types", streams.even(200_000, 1000, per_span=3), 1000
+    yield "dense, 1,000 types", streams.even(200_000, 1000, per_span=12), 2000
 
 
 def against_peers(runs):
+    """AFEM also runs at a tenth of the support, which would take SPMF many minutes."""
     for name, stream, support in inputs():
         with tempfile.TemporaryDirectory() as folder:
-            yield from compare(Path(folder), name, stream, support, runs)
+            source = Path(folder, "input.txt")
+            write_spmf(stream, source)
+            for peer, least in ((spmf, support), (afem, support), (afem, support // 10)):
+                yield compare(peer, source, f"{name}, support {least:,}", least, runs)
 
 
-def compare(folder, name, stream, support, runs):
-    source, ours, spmf, afem = (folder / each for each in ("in.txt", "our.jsonl", "spmf", "afem"))
-    write_spmf(stream, source)
+def spmf(source, output, support):
+    [jar] = peers().rglob("spmf.jar")
+    return ["java", "-jar", jar, "run", "MINEPI", source, output, support, SPAN_S + 1, "false"]
+
+
+def afem(source, output, support):
+    return [peers() / "bin" / "python", PROGRAMS / "afem.py", source, output, support, SPAN_S + 1]
+
+
+def compare(peer, source, what, support, runs):
+    ours, theirs = source.with_name("ours.jsonl"), source.with_name("theirs.txt")
     mine = [FORESHOCK, "mine", source, "--episodes", "serial", "--rules", "none", "--output", ours]
     mine += ["--span", SPAN_S, "--min-support", support, "--max-length", "none"]
-    mine += ["--max-episodes", "none", "--format", "jsonl"]
-    [jar] = peers().rglob("spmf.jar")
-    minepi = ["java", "-jar", jar, "run", "MINEPI", source, spmf, support, SPAN_S + 1, "false"]
-    other = [peers() / "bin" / "python", PROGRAMS / "afem.py", source, afem, support, SPAN_S + 1]
-    ours_s, spmf_s, afem_s = medians(runs, *(lambda c=c: wall_of(c) for c in (mine, minepi, other)))
+    mine += ["--max-episodes", "none"]
+    commands = mine, peer(source, theirs, support)
+    ours_s, theirs_s = medians(runs, *(partial(wall_of, each) for each in commands))
 
     found = {tuple(each["events"]): each["support"] for each in map(orjson.loads, lines(ours))}
-    theirs = dict(map(spmf_episode, lines(spmf)))
-    assert theirs and theirs.items() <= found.items(), "SPMF has a support that is not ours"
-    what = f"{name}, {stream.size:,} events, support {support:,}"
-    for peer, seconds, path, floor in (("SPMF", spmf_s, spmf, 20), ("AFEM", afem_s, afem, 5)):
-        counts = f"{len(found):,} episodes against {len(lines(path)):,}"
-        detail = f"{what}: {ours_s:.2f} s against {seconds:.2f} s; {counts}"
-        yield Row(f"`mine` against {peer}", detail, seconds / ours_s, floor)
+    if peer is spmf:
+        printed = dict(map(spmf_episode, lines(theirs)))
+        assert printed and printed.items() <= found.items(), "SPMF has a support that is not ours"
+    detail = f"{what}: {ours_s:.2f} s against {theirs_s:.2f} s; "
+    detail += f"{len(found):,} episodes against {len(lines(theirs)):,}"
+    floor = 20 if peer is spmf else 5
+    return Row(f"`mine` against {peer.__name__.upper()}", detail, theirs_s / ours_s, floor)
 
 
 def start_up(runs):
@@ -59,7 +70,7 @@ def start_up(runs):
         rows = (f"sw1,{'ab'[i % 2]},{i // 2 * 3600 + i % 2}\n" for i in range(9))
         path.write_text("key,type,time\n" + "".join(rows))
         commands = [FORESHOCK, "mine", path], [sys.executable, "-c", "pass"]
-        ours_s, bare_s = medians(3 * runs, *(lambda c=c: wall_of(c) for c in commands))
+        ours_s, bare_s = medians(3 * runs, *(partial(wall_of, each) for each in commands))
     detail = f"{ours_s:.3f} s against {bare_s:.3f} s"
     yield Row(
         "`mine` on ten lines, over `python -c pass`", detail, ours_s - bare_s, None, 0.3, " s"
