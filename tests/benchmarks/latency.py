@@ -7,8 +7,8 @@ import time
 
 from confluent_kafka import OFFSET_BEGINNING
 
+from foreshock_worker.kafka import clients
 from foreshock_worker.kafka.reading import Reader
-from foreshock_worker.kafka.writing import Writer
 from tests.benchmarks import streams
 from tests.benchmarks.measure import PROGRAMS, Row
 from tests.benchmarks.worker import filled, message, settle, site
@@ -30,22 +30,25 @@ def probe(number):
 def delays(place, output, stream, rate, each_probe=lambda: None):
     """Send the stream at a rate, with probes. Gives p99 to a first record and to a rule, in ms."""
     events = [(key, message(key, *rest)) for key, *rest in zip(*stream, strict=True)]
-    writer, sent_s, seen_s = Writer(place.connection), [], ({}, {})
+    producer, sent_s, seen_s = clients.producer(place.connection), [], ({}, {})
     starts = dict.fromkeys(range(place.cluster.partitions(output)), OFFSET_BEGINNING)
     with Reader(place.connection, output, starts) as reader:
         started, done = time.monotonic(), 0
         while (now := time.monotonic() - started) < SECONDS + 5:
             due = min(len(events), int(min(now, SECONDS) * rate))
             for key, value in events[done:due]:
-                writer.send(place.topic, key=key, value=value)
+                producer.produce(place.topic, value, key)
             done = due
             if len(sent_s) * PROBE_EVERY_S < now < SECONDS:
                 for value in probe(len(sent_s)):
-                    writer.send(place.topic, key=f"probe-{len(sent_s)}", value=value)
+                    producer.produce(place.topic, value, f"probe-{len(sent_s)}")
                 sent_s.append(time.monotonic())
                 each_probe()
-            for record in reader.poll(0.002):
-                if found := PROBE.search(record.value() or b""):
+            # Pacing by sleep leaves the cores to the worker and the broker.
+            time.sleep(0.003)
+            producer.poll(0)
+            for record in reader.poll(0):
+                if b"probe-" in record.value() and (found := PROBE.search(record.value())):
                     seen_s[0].setdefault(int(found[1]), time.monotonic())
                     if b'"antecedent"' in record.value():
                         seen_s[1].setdefault(int(found[1]), time.monotonic())

@@ -21,8 +21,13 @@ from tests.kafka.waiting import wait_for
 EVENTS = 2_000_000
 
 
+def brokers():
+    """With the full compiler and room to breathe, as a broker in service has."""
+    return shared_broker(java=("-Xms2g", "-Xmx2g", "-XX:+UseParallelGC")).address
+
+
 def site():
-    return Site(shared_broker().address, input_partitions=4, patient=True)
+    return Site(brokers(), input_partitions=4, patient=True)
 
 
 def message(key, kind, time_ms):
@@ -68,7 +73,7 @@ def worker_job(stream, topic=None, pool=None):
 
 def peer_speed(python, program, topic, size):
     before = children_cpu()
-    line = [python, PROGRAMS / program, shared_broker().address, topic, str(size)]
+    line = [python, PROGRAMS / program, brokers(), topic, str(size)]
     assert int(subprocess.check_output(line)) == size
     return size / (children_cpu() - before)
 

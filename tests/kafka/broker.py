@@ -18,6 +18,8 @@ from tests.kafka.waiting import free_port, wait_for
 POM = Path(__file__).with_name("pom.xml")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "foreshock"
 
+QUICK_START = ("-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
+
 # One node, and short timers so that groups, aborts and compaction take no longer than they must.
 SETTINGS = {
     "process.roles": "broker,controller",
@@ -60,14 +62,14 @@ def jars():
 class Broker:
     """A context manager. `listeners` maps more listeners' names to their security protocols."""
 
-    def __init__(self, port=None, settings=None, listeners=None, heap="512m"):
+    def __init__(self, port=None, settings=None, listeners=None, java=QUICK_START):
         protocols = {"PLAINTEXT": "PLAINTEXT", "CONTROLLER": "PLAINTEXT", **(listeners or {})}
         self.addresses = {name: f"127.0.0.1:{free_port()}" for name in protocols}
         if port:
             self.addresses["PLAINTEXT"] = f"127.0.0.1:{port}"
         self.address = self.addresses["PLAINTEXT"]
         self.process = None
-        self._java = ["java", f"-Xmx{heap}", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
+        self._java = ["java", *java]
         self._java += ["-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-cp", f"{jars()}/*"]
         self.folder = Path(tempfile.mkdtemp(prefix="foreshock-kafka-"))
         self._file = self.folder / "server.properties"

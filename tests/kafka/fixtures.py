@@ -16,11 +16,11 @@ from tests.kafka.site import Site
 
 
 @cache
-def shared_broker():
+def shared_broker(**options):
     """One Apache Kafka for the whole run, whichever modules ask for it."""
     stack = ExitStack()
     atexit.register(stack.close)
-    return stack.enter_context(Broker())
+    return stack.enter_context(Broker(**options))
 
 
 @pytest.fixture(params=["embedded", pytest.param("real", marks=pytest.mark.kafka)])

@@ -26,7 +26,7 @@ from foreshock_worker.monitoring.metrics import Reading
 
 BATCH = 20_000
 # A round costs as much as hundreds of events, so a steady stream gets no more than one this often.
-ROUND_S = 0.015
+ROUND_S = 0.02
 STALLED_S = 10.0
 
 log = logging.getLogger(__name__)

@@ -16,8 +16,8 @@ from foreshock_worker.state.shard import Shard
 # one, so that its findings make one commit. Reviews get short slices while events wait behind them.
 SLICE_S = 0.05
 SHORT_SLICE_S = 0.001
-# Or this part of the time that counting took, so that heavy counting does not starve them.
-REVIEW_PER_COUNT = 0.5
+# Or this many times the partition's counting, so that heavy counting does not starve them.
+REVIEW_PER_COUNT = 4
 KEYS_PER_COUNT = 8
 KEYS_PER_REVIEW = 1
 
@@ -80,7 +80,8 @@ class Miner:
 
     def _review(self, backlog: bool, idle: bool, slice_s: float) -> bool:
         forest, started_s = self.shard.forest, time.monotonic()
-        allowed = idle or self._allowance.is_left(started_s)
+        has_turn = backlog or not self._allowance.used_this_round
+        allowed = idle or (has_turn and self._allowance.is_left(started_s))
         if not (self._reviewing.is_due(forest.unreviewed, backlog, started_s) and allowed):
             return False
         until_s, done = started_s + slice_s, False

@@ -83,6 +83,7 @@ class Mining(Stage):
         backlog = self._context.backlog or self._lag > BACKLOG_RECORDS
         # Judged before the turns, or a long round would pass for a quiet spell.
         idle = not (backlog or messages) and time.monotonic() - self._received_s > IDLE_AFTER_S
+        self._allowance.used_this_round = False
         # They share one allowance for reviews, so the one that has waited longest goes first.
         for partition in sorted(self.partitions.values(), key=_reviewed_s):
             with self._restarting(partition):
@@ -123,6 +124,8 @@ class Mining(Stage):
         if restoring and partition.miner:
             start = TopicPartition(self._topic, partition.number, partition.miner.shard.offset)
             self._reader.incremental_assign([start])
+        if partition.resting:
+            return BUSY_WAIT_S
         everyone = self.partitions.values()
         limit = self._context.worker.max_keys or LARGEST_COUNT
         more = partition.advance(

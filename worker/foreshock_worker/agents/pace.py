@@ -43,6 +43,8 @@ class Allowance:
     def __init__(self, now_s: float) -> None:
         self._left_s = REVIEW_BURST_S
         self._at_s = now_s
+        # A round is a turn for each partition. Events wait for every review in it.
+        self.used_this_round = False
 
     def is_left(self, now_s: float) -> bool:
         earned_s = (now_s - self._at_s) * REVIEW_SHARE
@@ -51,3 +53,4 @@ class Allowance:
 
     def spend(self, seconds: float) -> None:
         self._left_s -= seconds
+        self.used_this_round = True

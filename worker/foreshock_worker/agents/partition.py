@@ -34,6 +34,8 @@ LOG_PER_STATE = 3
 # Reading the gauges walks every key. It gets this share of the time, between these pauses.
 FIGURES_SHARE = 0.002
 FIGURES_PAUSE_S = (1.0, 15.0)
+# After a commit. The broker is still writing its markers, and would make the next one back off.
+REST_S = 0.015
 
 STEPS = ("add", "count", "review", "commit")
 log = logging.getLogger(__name__)
@@ -56,7 +58,7 @@ class Partition:
         self._committer = Committer(context, number, self._check)
         self._thread = ThreadPoolExecutor(1, f"partition-{number}")
         self._job: Future[Shard] | None = self._thread.submit(self._restore, pause_s)
-        self._unchanged_s = time.monotonic()
+        self._unchanged_s = self._rested_s = time.monotonic()
         self._waiting = (0, 0, 0, 0)
         self._figures: list[Reading] = []
         self._figures_due_s = 0.0
@@ -65,6 +67,10 @@ class Partition:
     @property
     def busy(self) -> bool:
         return self._job is not None
+
+    @property
+    def resting(self) -> bool:
+        return time.monotonic() < self._rested_s
 
     @property
     def owing(self) -> bool:
@@ -92,7 +98,7 @@ class Partition:
                 shard = self._job.result(wait_s)
             except TimeoutError:
                 return False
-            self._job = None
+            self._job, self._rested_s = None, time.monotonic() + REST_S
             self._note_waiting(shard)
             self._refresh_figures(shard)
             self.miner = self.miner or Miner(self._context, shard, self._allowance)
