@@ -1,15 +1,18 @@
 """Decides which of a subject's rules hold now, and why a live one no longer does."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from foreshock.globs import matcher
 from foreshock.rules.evidence import Evidence, Occurrences
 from foreshock.rules.valid import is_confident, parallel_rules, serial_rules
 from foreshock.settings import PARALLEL, SERIAL, Settings
 from foreshock.signature import Episode, NamedRule, Rule
-from foreshock.significance.assessment import Assessment
 from foreshock.subjects.subject import Subject
 from foreshock.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from foreshock.significance.assessment import Assessment
 
 # A significant rule stays live down to these parts of the thresholds, so that it does not flap.
 SUPPORT_BAND = 0.6
@@ -34,7 +37,9 @@ class Review:
         return Occurrences(self.subject.histories(), self.subject.work, range_ms)
 
     @cached_property
-    def assessment(self) -> Assessment:
+    def assessment(self) -> "Assessment":
+        from foreshock.significance.assessment import Assessment  # A tenth of the start-up time.
+
         names = self.subject.alphabet.names
         return Assessment(self.subject.histories(), names, self.settings, self.is_valid)
 

@@ -12,7 +12,7 @@ cdef class Key(Subject):
     cdef public bint overfull
 
     @cython.locals(horizon=cython.longlong, steps=cython.longlong)
-    cpdef int accept(self, long long time, int kind) except -1
+    cdef int accept(self, long long time, int kind) except -1
 
     @cython.locals(history=History, queued=Py_ssize_t, first_kept=Py_ssize_t)
     cpdef void update(self)

@@ -15,6 +15,7 @@ cdef class Registry:
     cdef object is_ignored
     cdef long long resolution_ms
     cdef Py_ssize_t max_keys
+    cdef Key latest
 
     @cython.locals(i=Py_ssize_t, refused=list)
     cpdef list add(self, keys, types, times_ms, pools, long long now_ms, Py_ssize_t max_keys)

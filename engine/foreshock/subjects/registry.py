@@ -24,7 +24,9 @@ class Registry:
         self.pooled = settings.pool is not None
         # With a pool field, the same name in two pools is two keys, found by (pool, name).
         self.by_field = self.pooled and settings.pool != "all"
+        # For the batch in hand. A run of one key's events looks it up once.
         self.max_keys = 0
+        self.latest: Key | None = None
         self.keys: dict[str | tuple[str | None, str], Key] = {}
         self.pools: dict[str, Pool] = {}
         self.uncounted: deque[Subject] = deque()
@@ -40,7 +42,7 @@ class Registry:
     ) -> list[Refusal]:
         if not len(keys) == len(types) == len(times_ms) or (pools and len(pools) != len(keys)):
             raise ValueError("the columns of a batch differ in length")
-        self.max_keys, refused = max_keys, []
+        self.max_keys, self.latest, refused = max_keys, None, []
         for i in range(len(keys)):
             pool = pools[i] if self.by_field and pools else None
             reason = self._add(keys[i], types[i], times_ms[i], pool, now_ms)
@@ -85,11 +87,14 @@ class Registry:
             return None
         if self.by_field and not pool:
             return "no_pool"
-        key = self.keys.get(self._place(name, pool))
+        key = self.latest
+        if key is None or name is not key.key or pool is not key.pool:
+            key = self.keys.get(self._place(name, pool))
         if key is None:
             if len(self.keys) >= self.max_keys:
                 return "too_many_keys"
             key = self._create(name, pool)
+        self.latest = key
         key.arrived_ms = max(key.arrived_ms, now_ms)
         self.enqueue(key)
         if self.resolution_ms > 1:

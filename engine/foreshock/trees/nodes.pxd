@@ -27,6 +27,13 @@ cdef class Nodes:
     @cython.locals(node=int)
     cdef int step(self, int parent, int kind, int weight) except -1
 
+    cdef bint has_only_leaves(self, int parent) noexcept
+
+    @cython.locals(place=Py_ssize_t)
+    cdef int add_each(
+        self, int parent, Block kinds, Py_ssize_t start, Py_ssize_t stop, int weight
+    ) except -1
+
     @cython.locals(node=int)
     cdef int pop_touched(self) noexcept
 

@@ -54,6 +54,15 @@ class Nodes:
             self.add(node, weight)
         return node if self.is_followed(node) else 0
 
+    def has_only_leaves(self, parent: int) -> bool:
+        """Whether no walk goes on below any child, even one that it has yet to make."""
+        return self.pool is None and self.length(parent) >= self.deepest_open
+
+    def add_each(self, parent: int, kinds: Block, start: int, stop: int, weight: int) -> None:
+        """Add to the children of these types. Most counting is done in this one tight loop."""
+        for place in range(start, stop):
+            self.add(self.child(parent, kinds.ints[place]), weight)
+
     def pop_touched(self) -> int:
         """A node whose count may have changed, or 0. The pool learns of the change here."""
         node = self.touched

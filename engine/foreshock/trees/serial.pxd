@@ -19,6 +19,7 @@ cdef class SerialTree(KeyTree):
 
     @cython.locals(
         times=cython.p_longlong, types=cython.p_int, seen=cython.p_longlong, stack=cython.p_int,
+        kinds=cython.p_int,
         stamp=cython.longlong, older=cython.longlong, front=int, kind=int, child=int, weight=int,
         bottom=Py_ssize_t, i=Py_ssize_t, place=Py_ssize_t,
     )

@@ -44,7 +44,7 @@ class SerialTree(KeyTree):
         Its older start is the last event of the same type before `parent_older`, its parent's.
         """
         times, types = self.history.times.longs, self.history.types.ints
-        seen, stack = self.work.seen.longs, self.work.stack.ints
+        seen, stack, kinds = self.work.seen.longs, self.work.stack.ints, self.work.met.ints
         self.work.stamp += 1
         stamp, front, older, bottom = self.work.stamp, types[start], self.earliest, top
         i = start - 1
@@ -55,13 +55,15 @@ class SerialTree(KeyTree):
             if kind == front and times[i] < parent_older:
                 older = times[i]
             # Keeps each type's latest event, with no branch for the processor to guess wrong.
-            stack[top] = i
+            stack[top], kinds[top] = i, kind
             top += seen[kind] != stamp
             seen[kind] = stamp
             i -= 1
 
         weight = self.weight if not self.nodes.opening or self.nodes.is_opening(node) else 0
-        for place in range(bottom, top):
-            child = self.nodes.step(node, types[stack[place]], weight)
-            if child:
-                self._look_back(child, stack[place], older, top)
+        if self.nodes.has_only_leaves(node):
+            self.nodes.add_each(node, self.work.met, bottom, top, weight)
+        else:
+            for place in range(bottom, top):
+                if child := self.nodes.step(node, kinds[place], weight):
+                    self._look_back(child, stack[place], older, top)

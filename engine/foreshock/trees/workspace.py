@@ -24,8 +24,8 @@ class Workspace:
         # By type: the stamp of the last look back that met it.
         self.seen = Block()
         self.stamp = 0
-        # Event positions, a run for each level of a descent.
-        self.stack = Block()
+        # Events and their types, a run for each level of a descent.
+        self.stack, self.met = Block(), Block()
         # The types of the node in hand.
         self.path = Block(LONGEST_EPISODE * 4)
 
@@ -35,3 +35,4 @@ class Workspace:
             self.kinds = kinds
             self.seen.reserve(kinds * 8)
             self.stack.reserve((kinds * self.longest + 1) * 4)
+            self.met.reserve(self.stack.capacity)

@@ -51,6 +51,8 @@ def main(config: Config) -> int:
         _explain(forest, events, *config.args.explain)
         return 0
     findings = _mine(forest)
+    # Or the collector would walk all this once more as Python exits.
+    gc.freeze()
     write_findings(findings, config.get(Output))
     for notice in forest.notices():
         say(notice.text)
