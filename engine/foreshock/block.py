@@ -21,7 +21,7 @@ class Block:
     def reserve(self, nbytes: int) -> None:
         """Make room for at least `nbytes`, keeping what is there."""
         if nbytes > self.capacity:
-            self._grow(max(nbytes, self.capacity + (self.capacity >> 1)))
+            self._grow(max(nbytes, self.capacity + (self.capacity >> 2) + 32))
 
     def move(self, target: int, source: int, nbytes: int) -> None:
         self.store[target : target + nbytes] = self.store[source : source + nbytes]

@@ -125,7 +125,7 @@ def test_a_long_stream_ends_like_one_batch(seed, compiled):
     rng = random.Random(seed)
     settings = made_up_settings(rng) | {"rules": "none", "min_support": rng.choice([2, 10, 30])}
     settings |= {"horizon": rng.choice([None, 400]), "max_length": rng.choice([3, 3, 4])}
-    size = 2000 if compiled else 150
+    size = 2000 if compiled else 260
     events = made_up_events(rng, size, "xy"[: rng.randint(1, 2)], "abcdefg"[: rng.randint(2, 7)])
     stream, whole, reader = miner_for(settings), miner_for(settings), Reader()
     for batch in batches(rng, events):

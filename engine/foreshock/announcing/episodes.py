@@ -1,6 +1,7 @@
 """Compares a subject's frequent episodes with those announced, for trees of either order."""
 
 from foreshock.findings import Finding, Records, stamped
+from foreshock.sharing import shared
 from foreshock.signature import Names
 from foreshock.subjects.subject import Subject
 from foreshock.trees.tree import Tree, far_apart
@@ -49,7 +50,7 @@ class Announcer:
         if far_apart(support, told):
             record = _record(self.records, "updated" if told else "new", self.tree, names, node)
             self.changes.append(stamped(record, announced_at, None))
-            self.live[names] = support, announced_at
+            self.live[shared(names)] = shared((support, announced_at))
             told = support
         self.tree.nodes.tell(node, told)
 

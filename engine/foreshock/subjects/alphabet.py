@@ -1,8 +1,7 @@
 """Numbers the types of one key, or of one pool and all its keys."""
 
-from functools import lru_cache
-
 from foreshock.settings import PARALLEL
+from foreshock.sharing import shared
 from foreshock.signature import Episode, Names
 
 MAX_TYPES = 10_000
@@ -19,7 +18,7 @@ class Alphabet:
 
     def add(self, name: str) -> int:
         """Number a new type. Gives -1 if there are too many."""
-        name = _shared(name)
+        name = shared(name)
         if self.free:
             kind = self.free.pop()
             self.names[kind] = name
@@ -33,7 +32,7 @@ class Alphabet:
 
     def restore(self, names: list[str]) -> None:
         """Take back a stored copy of `names`, in which free numbers have empty names."""
-        self.names = [_shared(name) for name in names]
+        self.names = [shared(name) for name in names]
         self.ids = {name: kind for kind, name in enumerate(self.names) if name}
         self.free = [kind for kind, name in enumerate(self.names) if not name]
 
@@ -61,9 +60,3 @@ class Alphabet:
         if order == PARALLEL:
             kinds.sort()
         return None if -1 in kinds else tuple(kinds)
-
-
-@lru_cache(maxsize=MAX_TYPES)
-def _shared(name: str) -> str:
-    """One copy of a name for all the keys that have it."""
-    return name

@@ -12,6 +12,7 @@ from foreshock.findings import Finding, evidence_of
 from foreshock.history import History, is_time
 from foreshock.rules.evidence import Evidence
 from foreshock.settings import PARALLEL, SERIAL
+from foreshock.sharing import shared
 from foreshock.signature import Names
 from foreshock.subjects.alphabet import MAX_TYPES
 from foreshock.subjects.key import Key
@@ -59,7 +60,7 @@ def load(registry: Registry, record: Record, recheck: bool) -> None:
             }
         for order, live in episodes.items():
             subject.episodes[_order(order)] = {
-                _names(name): (_count(told), _time(at)) for name, (told, at) in live
+                shared(_names(name)): (_count(told), _time(at)) for name, (told, at) in live
             }
         for (order, antecedent, consequent), figures, at in rules:
             name = _order(order), _names(antecedent), _names(consequent)

@@ -4,6 +4,7 @@ from foreshock.block cimport Block
 
 cdef Py_ssize_t PARENT, TYPE, COUNT, FLAGS, TOLD, NEXT, BASE, WIDTH
 cdef int OPEN, OPENING, ON_PATH, TOUCHED, FREQUENT, LENGTH_SHIFT
+cdef Block NO_SHARES
 
 
 @cython.final

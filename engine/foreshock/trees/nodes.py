@@ -15,6 +15,9 @@ PARENT, TYPE, COUNT, FLAGS, TOLD, NEXT, BASE, WIDTH = 0, 1, 2, 3, 4, 5, 6, 7
 # OPENING and ON_PATH (an ancestor of an opening node) last only while `opening` is set.
 OPEN, OPENING, ON_PATH, TOUCHED, FREQUENT, LENGTH_SHIFT = 1, 2, 4, 8, 16, 8
 
+# Most trees are in no pool, and a fleet has many, so they all make do with this.
+NO_SHARES = Block()
+
 
 class Nodes:
     def __init__(self, pool: "Nodes | None" = None) -> None:
@@ -29,7 +32,7 @@ class Nodes:
         self.opening = False
         self.pool = pool
         # For a key: each node's twin in the pool and the count passed on. For a pool: its keys.
-        self.shares = Block()
+        self.shares = NO_SHARES
 
     def find(self, parent: int, kind: int) -> int:
         return self.slots.ints[self._slot(parent, kind)]
@@ -189,7 +192,7 @@ class Nodes:
         self.deepest = max(self.deepest, length)
         self.kinds = max(self.kinds, kind + 1)
         self._place(node)
-        if 2 * self.size > self.mask:
+        if 3 * self.size > 2 * self.mask:
             self._rehash()
         if self.pool is not None:
             self._link(self.pool, node)
@@ -197,6 +200,10 @@ class Nodes:
 
     def _link(self, pool: "Nodes", node: int) -> None:
         twin = pool.child(self._twin(self.parent(node)), self.kind(node))
+        if self.shares is NO_SHARES:
+            self.shares = Block()
+        if pool.shares is NO_SHARES:
+            pool.shares = Block()
         pool.shares.reserve(pool.size * 4)
         self.shares.reserve(self.size * 8)
         self.shares.ints[2 * node] = twin

@@ -4,7 +4,7 @@ from foreshock.block cimport Block
 from foreshock.trees.keyed cimport KeyTree
 from foreshock.trees.window cimport Bookmark, Window
 
-cdef Py_ssize_t SHORT_RUN
+cdef Py_ssize_t SHORT_RUN, SHORT_HISTORY
 
 
 @cython.no_gc

@@ -21,13 +21,15 @@ from foreshock.trees.workspace import Workspace
 
 # Scanning this many events again is cheaper than a bookmark.
 SHORT_RUN = 4
+# A fleet has many histories this short. They keep no bookmarks, and so need no links of their own.
+SHORT_HISTORY = 16 * SHORT_RUN
 
 
 class ParallelTree(KeyTree):
     def __init__(self, work: Workspace, history: History, pool: Nodes | None) -> None:
         KeyTree.__init__(self, PARALLEL, work, history, pool)
         self.window = work.window
-        self.links = Block()
+        self.links = work.window.spare_links
         self.bookmarks: list[Bookmark] = []
         self.listed: dict[int, Spans] | None = None
         self.weight = self.set_start = self.listed_key = 0
@@ -58,7 +60,7 @@ class ParallelTree(KeyTree):
 
     def walk(self, start: int, stop: int, weight: int) -> None:
         times, window, opening = self.history.times.longs, self.window, self.nodes.opening
-        marking = weight > 0 and stop == self.history.size and not opening
+        marking = weight > 0 and stop == self.history.size > SHORT_HISTORY and not opening
         i = run_start = self._resume(start)
         due, check, passed = i, 4096, 0
         while i < stop:
@@ -94,6 +96,8 @@ class ParallelTree(KeyTree):
         mark = self._last_bookmark() if self.bookmarks else None
         while not self._follows_gap(start) and (mark is None or start != mark.index):
             start -= 1
+        if self.history.size > SHORT_HISTORY and self.links is window.spare_links:
+            self.links = Block()
         self.links.reserve(self.history.size * 4)
         window.reset(self.links, self.work.kinds, start)
         if mark is not None and start == mark.index:

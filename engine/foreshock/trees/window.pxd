@@ -14,6 +14,7 @@ cdef class Bookmark:
 @cython.no_gc
 cdef class Window:
     cdef Block links, heads, tails, present, places, active, fresh, singles, records, starts
+    cdef readonly Block spare_links
     cdef Py_ssize_t oldest, present_size, active_size, fresh_size, records_size
 
     @cython.locals(place=Py_ssize_t, block=Block)

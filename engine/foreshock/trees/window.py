@@ -23,7 +23,7 @@ class Bookmark:
 
 class Window:
     def __init__(self) -> None:
-        self.links = Block()
+        self.links = self.spare_links = Block()
         self.oldest = 0
         self.heads, self.tails = Block(), Block()
         # The types present, in any order, and by type its place there, counted from 1.
