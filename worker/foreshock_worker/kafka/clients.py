@@ -43,6 +43,9 @@ CONSUMING = {
     "heartbeat.interval.ms": 1000,
     "fetch.wait.max.ms": 100,
     "fetch.queue.backoff.ms": 10,
+    # Small compressed messages swell a hundredfold once fetched. Two batches ahead is enough.
+    "queued.min.messages": 40_000,
+    "max.partition.fetch.bytes": 256 * 1024,
     # A topic that is made later is found this soon.
     "topic.metadata.refresh.interval.ms": 10_000,
 }
