@@ -5,11 +5,10 @@ import subprocess
 import sys
 from functools import partial
 
-from tests.benchmarks.decoding import nested_against_plain
-
 from foreshock import Miner
 from foreshock.forest import Forest
 from tests.benchmarks import streams
+from tests.benchmarks.decoding import nested_against_plain
 from tests.benchmarks.measure import Row, cpu_of, medians
 from tests.data import DATA
 

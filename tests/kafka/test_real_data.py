@@ -14,7 +14,7 @@ from tests.kafka.agreement import assert_agrees, assert_same, ids, mine_file
 
 pytestmark = pytest.mark.kafka
 
-SHAPES = ROOT / "tests/decoding/shapes"
+SHAPES = ROOT / "tests/worker/decoding/shapes"
 FIELDS = ["--key-field", "device_id", "--type-field", "alarm_id", "--time-field", "start_timestamp"]
 
 

@@ -8,13 +8,13 @@ import pytest
 from confluent_kafka import admin
 
 from foreshock_worker.kafka import topics
-from tests.alerting.receiver import receiving
 from tests.data import ROOT
 from tests.kafka.broker import Broker
 from tests.kafka.process import FORESHOCK
 from tests.kafka.site import Site, plain
 from tests.kafka.traffic import cascades
 from tests.kafka.waiting import wait_for
+from tests.worker.alerting.receiver import receiving
 
 pytestmark = pytest.mark.kafka
 

@@ -7,8 +7,8 @@ import pytest
 from foreshock_worker.alerting.alert import alert_for
 from foreshock_worker.alerting.alertmanager import post
 from foreshock_worker.alerting.settings import Alerting
-from tests.output.commands import announced
 from tests.stack import servers
+from tests.worker.output.commands import announced
 
 pytestmark = pytest.mark.stack
 

@@ -13,10 +13,10 @@ from tests.kafka.fixtures import shared_broker
 from tests.kafka.process import FORESHOCK
 from tests.kafka.site import Site
 from tests.kafka.waiting import wait_for
-from tests.output.commands import running
 from tests.stack import servers
 from tests.stack.configs import compose_services, dashboard_queries
 from tests.stack.tools import run
+from tests.worker.output.commands import running
 
 pytestmark = pytest.mark.stack
 

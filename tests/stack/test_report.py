@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from foreshock_worker.output import report
-from tests.output.samples import episode, rule
 from tests.stack.tools import tool
+from tests.worker.output.samples import episode, rule
 
 pytestmark = pytest.mark.stack
 

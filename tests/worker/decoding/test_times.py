@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import msgpack
 import pytest
 
-from tests.decoding.samples import AT, accepted, decode, rejected
+from tests.worker.decoding.samples import AT, accepted, decode, rejected
 
 QUARTER = "2026-03-01T10:00:00.250Z"
 

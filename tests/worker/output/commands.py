@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import orjson
 
 from tests.kafka.process import FORESHOCK
-from tests.output.samples import rule
+from tests.worker.output.samples import rule
 
 
 def announced(key, hours_ago=0, **fields):

@@ -2,7 +2,7 @@ import pytest
 
 from foreshock.values import declared
 from foreshock_worker.decoding.settings import Input, presets
-from tests.decoding.samples import (
+from tests.worker.decoding.samples import (
     AT,
     PRESETS,
     SHAPES,

@@ -2,7 +2,7 @@ import pytest
 
 from foreshock_worker import cli
 from foreshock_worker.alerting.alertmanager import post
-from tests.alerting.receiver import receiving
+from tests.worker.alerting.receiver import receiving
 
 ALERT = {"labels": {"id": "1"}}
 

@@ -12,7 +12,7 @@ import pytest
 from foreshock_worker.decoding.rejection import LONGEST_NAME, REASONS
 from foreshock_worker.errors import UsageError
 from foreshock_worker.files.reading import read_files
-from tests.decoding.samples import AT, PRESETS, SHAPES, config, decode, message, rows
+from tests.worker.decoding.samples import AT, PRESETS, SHAPES, config, decode, message, rows
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1"))
 PLAIN = {"key": "sw1", "type": "down", "time": AT, "site": "a", "temp": 90}

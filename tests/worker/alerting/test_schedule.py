@@ -6,7 +6,7 @@ from foreshock.timestamps import rfc3339, to_millis
 from foreshock.values import read_settings
 from foreshock_worker.alerting.schedule import MINUTE_MS, Schedule
 from foreshock_worker.alerting.settings import Alerting
-from tests.output.samples import rule
+from tests.worker.output.samples import rule
 
 START_MS = 1_772_359_200_000
 HOUR_MS = 60 * MINUTE_MS

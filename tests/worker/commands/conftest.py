@@ -3,8 +3,8 @@ from typing import NamedTuple
 import pytest
 
 from foreshock_worker.cli import main
-from tests.decoding.conftest import write
 from tests.kafka.fixtures import real_site, site
+from tests.worker.decoding.conftest import write
 
 __all__ = ["real_site", "site", "write"]
 

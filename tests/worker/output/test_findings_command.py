@@ -3,8 +3,8 @@ import subprocess
 
 import msgpack
 
-from tests.output.commands import announced, publish, running
-from tests.output.samples import episode
+from tests.worker.output.commands import announced, publish, running
+from tests.worker.output.samples import episode
 
 
 def test_only_the_latest_of_what_is_live_is_printed_rules_first(site):

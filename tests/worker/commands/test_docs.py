@@ -11,9 +11,9 @@ from foreshock_worker.decoding import rejection
 from foreshock_worker.decoding.events import Events
 from foreshock_worker.decoding.sources import topic_decoders
 from foreshock_worker.decoding.times import LATEST_MS
-from tests.commands import reference
 from tests.data import ROOT
-from tests.decoding.samples import PRESETS, config, message, rows
+from tests.worker.commands import reference
+from tests.worker.decoding.samples import PRESETS, config, message, rows
 
 INPUT = (ROOT / "docs" / "input.md").read_text(encoding="utf-8")
 RECIPES = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8").split("\n## ")[1:]
@@ -24,7 +24,7 @@ def blocks(text, language):
 
 
 def test_the_settings_page_matches_the_declarations():
-    advice = "run: .venv/bin/python -m tests.commands.reference"
+    advice = "run: .venv/bin/python -m tests.worker.commands.reference"
     assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), advice
 
 

@@ -10,7 +10,7 @@ from foreshock_worker.decoding.rejection import (
     LONGEST_MSGPACK_LIST,
     LONGEST_NAME,
 )
-from tests.decoding.samples import AT, AT_MS, accepted, decode, message, rejected
+from tests.worker.decoding.samples import AT, AT_MS, accepted, decode, message, rejected
 
 PLAIN = {"key": "sw1", "type": "down", "time": AT}
 ROW = ("sw1", "down", AT)

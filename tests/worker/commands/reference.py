@@ -1,4 +1,4 @@
-"""Writes docs/settings.md from the declarations: `python -m tests.commands.reference`."""
+"""Writes docs/settings.md from the declarations: `python -m tests.worker.commands.reference`."""
 
 from foreshock.values import declared
 from foreshock_worker.cli import COMMANDS, command, default_of, title_of
@@ -10,7 +10,7 @@ PAGE = ROOT / "docs" / "settings.md"
 HEAD = """\
 # Settings
 
-This page is made from the code by `.venv/bin/python -m tests.commands.reference`.
+This page is made from the code by `.venv/bin/python -m tests.worker.commands.reference`.
 
 A setting is a flag, a variable and a key of a TOML file. The strongest of those given wins whole:
 lists are not merged.

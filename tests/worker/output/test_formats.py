@@ -11,7 +11,7 @@ from foreshock_worker.errors import UsageError
 from foreshock_worker.output import write_changes, write_findings
 from foreshock_worker.output.settings import Output
 from tests.data import ROOT
-from tests.output.samples import episode, rule
+from tests.worker.output.samples import episode, rule
 
 
 @pytest.fixture

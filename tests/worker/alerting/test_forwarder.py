@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.alerting.receiver import receiving
 from tests.kafka.broker import Broker
 from tests.kafka.site import Site
 from tests.kafka.waiting import wait_for
-from tests.output.commands import announced, publish, running
-from tests.output.samples import episode
+from tests.worker.alerting.receiver import receiving
+from tests.worker.output.commands import announced, publish, running
+from tests.worker.output.samples import episode
 
 
 @pytest.fixture

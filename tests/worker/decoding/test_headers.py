@@ -4,8 +4,8 @@ from aiokafka import AIOKafkaProducer
 from aiokafka.record.default_records import _DefaultRecordBatchBuilderPy
 
 from foreshock_worker.kafka.embedded import embedded_broker
-from tests.decoding.samples import accepted, rejected
 from tests.kafka.site import Site
+from tests.worker.decoding.samples import accepted, rejected
 
 
 class NotUtf8(str):

@@ -17,7 +17,7 @@ from foreshock_worker.demo.child import flags_of
 from tests.data import DATA, needs_data
 from tests.kafka.process import FORESHOCK
 from tests.kafka.waiting import wait_for
-from tests.output.commands import running
+from tests.worker.output.commands import running
 
 
 def foreshock(folder, *arguments, **variables):

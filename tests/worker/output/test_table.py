@@ -3,7 +3,7 @@ import pytest
 from wcwidth import wcswidth
 
 from foreshock_worker.output import table, wording
-from tests.output.samples import episode, rule
+from tests.worker.output.samples import episode, rule
 
 
 def shown(findings, terminal_width=None):

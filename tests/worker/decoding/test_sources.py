@@ -7,7 +7,7 @@ from foreshock import Miner
 from foreshock.values import SettingError
 from foreshock_worker.decoding.sources import topic_decoders
 from foreshock_worker.errors import UsageError
-from tests.decoding.samples import AT, AT_MS, accepted, config, decode, read, rejected
+from tests.worker.decoding.samples import AT, AT_MS, accepted, config, decode, read, rejected
 
 TWO_SOURCES = """
 [[sources]]

@@ -1,3 +1,0 @@
-from tests.decoding.conftest import write
-
-__all__ = ["write"]

@@ -1,0 +1,3 @@
+from tests.worker.decoding.conftest import write
+
+__all__ = ["write"]
