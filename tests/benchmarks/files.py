@@ -28,12 +28,12 @@ def inputs():
 
 
 def against_peers(runs):
-    """AFEM also runs at a tenth of the support, which would take SPMF many minutes."""
+    """AFEM also runs at a third of the support, which would take SPMF minutes."""
     for name, stream, support in inputs():
         with tempfile.TemporaryDirectory() as folder:
             source = Path(folder, "input.txt")
             write_spmf(stream, source)
-            for peer, least in ((spmf, support), (afem, support), (afem, support // 10)):
+            for peer, least in ((spmf, support), (afem, support), (afem, support // 3)):
                 yield compare(peer, source, f"{name}, support {least:,}", least, runs)
 
 

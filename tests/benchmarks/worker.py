@@ -18,7 +18,7 @@ from tests.kafka.fixtures import shared_broker
 from tests.kafka.site import Site
 from tests.kafka.waiting import wait_for
 
-EVENTS = 2_000_000
+EVENTS = 1_000_000
 
 
 def brokers():
@@ -85,7 +85,7 @@ def traffic():
                 f"copies of the {name} devices",
                 streams.copies(streams.telecom(name), 1000, EVENTS),
             )
-    yield "made-up cascades", streams.telecom_like(1000, EVENTS, days=28)
+    yield "made-up cascades", streams.telecom_like(1000, EVENTS)
 
 
 def against_peers(runs):
@@ -103,13 +103,13 @@ def against_peers(runs):
 
 
 def against_itself(runs):
-    usual = streams.telecom_like(1000, EVENTS, days=28)
+    usual = streams.telecom_like(1000, EVENTS)
     topic = filled(usual)
     cases = {
-        "100,000 keys": worker_job(streams.telecom_like(100_000, EVENTS, days=28)),
+        "100,000 keys": worker_job(streams.telecom_like(100_000, EVENTS)),
         "10% late": worker_job(streams.with_late(usual)),
         "`--pool all`": worker_job(usual, topic, pool="all"),
-        "one hot key": worker_job(streams.telecom_like(1, EVENTS, days=200)),
+        "one hot key": worker_job(streams.telecom_like(1, EVENTS, days=100)),
     }
     base, *speeds = medians(runs, worker_job(usual, topic), *cases.values())
     for name, speed in zip(cases, speeds, strict=True):
