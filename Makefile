@@ -4,15 +4,18 @@ DECLARATIONS := $(shell find engine worker -name '*.pxd')
 
 .PHONY: install demo test lint kafka bench clean
 
-install: .venv/.compiled
+# A make of its own for the second step, which would otherwise repeat what pip has just compiled.
+install: .venv/.installed
+	@$(MAKE) --silent --no-print-directory .venv/.compiled
 	@$(BIN)/python -m compileall -q engine worker
 
 .venv/.installed: pyproject.toml constraints.txt
+	@echo 'Installing into .venv and compiling. This takes a minute or so, once.'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	touch $@ && touch .venv/.compiled
+	@touch $@ .venv/.compiled
 
-.venv/.compiled: .venv/.installed $(DECLARATIONS) $(DECLARATIONS:.pxd=.py)
+.venv/.compiled: $(DECLARATIONS) $(DECLARATIONS:.pxd=.py)
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 

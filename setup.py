@@ -22,7 +22,7 @@ extensions = [
     Extension(
         ".".join(declarations.with_suffix("").parts[1:]),
         [str(declarations.with_suffix(".py"))],
-        extra_compile_args=["-O3", "-g0"],
+        extra_compile_args=["-O2", "-g0"],
     )
     for root in ROOTS
     for declarations in sorted(Path(root).rglob("*.pxd"))
@@ -30,7 +30,11 @@ extensions = [
 
 setup(
     ext_modules=cythonize(
-        extensions, build_dir="build/cython", include_path=ROOTS, compiler_directives=DIRECTIVES
+        extensions,
+        build_dir="build/cython",
+        include_path=ROOTS,
+        compiler_directives=DIRECTIVES,
+        nthreads=CORES,
     ),
     options={"build_ext": {"parallel": CORES}},
 )

@@ -13,7 +13,7 @@ from tests.benchmarks import streams
 from tests.benchmarks.measure import PROGRAMS, Row
 from tests.benchmarks.worker import filled, message, settle, site
 
-SECONDS = 30
+SECONDS = 25
 WARM_UP_S = 5
 PROBE_EVERY_S = 0.02
 PROBE = re.compile(rb"probe-(\d+)")
