@@ -31,14 +31,15 @@ class Runner:
         self.name = name
         self.stage: Stage | None = None
         self._fail = fail
-        self._turned_s = time.monotonic()
+        self._turned_s: float | None = None
         self._thread = ThreadPoolExecutor(1, name)
         self._channel = app.channel()
         app.agent(self._channel, name=name)(self._agent)
 
     @property
     def stuck(self) -> bool:
-        return self.stage is not None and time.monotonic() - self._turned_s > STUCK_S
+        """Making a stage and closing one can hang too, so this holds with or without a stage."""
+        return self._turned_s is not None and time.monotonic() - self._turned_s > STUCK_S
 
     async def run(self, context: Context, make: Callable[[], Stage]) -> None:
         """Until the worker stops. After a Kafka error, a new stage resumes from the last commit."""
@@ -54,7 +55,6 @@ class Runner:
     async def _feed(self, context: Context, stage: Stage) -> None:
         self.stage = stage
         while not context.stopping.is_set():
-            self._turned_s = time.monotonic()
             batch = Batch(stage, await self._on_thread(stage.fetch))
             await self._channel.send(value=batch)
             await batch.done
@@ -81,6 +81,7 @@ class Runner:
             batch.messages = []
 
     async def _on_thread(self, call: Callable[..., T], *arguments: Any) -> T:
+        self._turned_s = time.monotonic()
         return await asyncio.get_running_loop().run_in_executor(self._thread, call, *arguments)
 
 
