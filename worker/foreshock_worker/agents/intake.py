@@ -125,7 +125,8 @@ class ResetAlarm(ClientLog):
         self._metrics = context.metrics
 
     def log(self, level: int, form: str, facility: str, client: str, line: str) -> None:
-        if facility == "OFFSET" and "offset reset" in line:
+        # A group's first start is a reset too, which `debug=topic` tells of in the same words.
+        if facility == "OFFSET" and "offset reset" in line and level >= logging.WARNING:
             self._metrics.add(catalogue.RESETS, 1)
             log.error(
                 "INPUT WAS LOST: Kafka deleted messages before they were read, so their events are"
