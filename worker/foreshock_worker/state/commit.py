@@ -11,6 +11,7 @@ and makes the broker refuse that holder's writes from then on.
 """
 
 import logging
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -28,6 +29,7 @@ from foreshock_worker.state.records import FORMAT, Mark, Record, Seal, cut
 from foreshock_worker.state.shard import Outbox, Shard
 
 WAIT_S = 1.0
+WARN_EVERY_S = 30.0
 
 log = logging.getLogger(__name__)
 
@@ -121,7 +123,8 @@ class Committer:
             self._finish(self._producer.commit_transaction)
 
     def _finish(self, call: Callable[[float], None]) -> None:
-        """Calling again after a timeout resumes the same request."""
+        """Calling again after a timeout resumes the same request, for ever if need be."""
+        warned_s = time.monotonic()
         while True:
             try:
                 return call(WAIT_S)
@@ -129,6 +132,14 @@ class Committer:
                 if not exception.args[0].retriable():
                     raise
             self._check()
+            if time.monotonic() - warned_s > WARN_EVERY_S:
+                warned_s = time.monotonic()
+                log.warning(
+                    "partition %d is still waiting for Kafka to answer about a transaction; if the"
+                    " brokers are up, check that there are enough of them for their"
+                    " transaction.state.log.replication.factor and transaction.state.log.min.isr",
+                    self._partition,
+                )
 
     def _put_findings(self, outbox: Outbox) -> int:
         encode = ENCODERS[self._context.worker.output_format]
