@@ -1,11 +1,18 @@
 """`foreshock alert`, as a process, between a broker and a stand-in for Alertmanager."""
 
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
+from foreshock_worker.alerting import forwarder, metrics
+from foreshock_worker.alerting.settings import Alerting
+from foreshock_worker.kafka import cluster, topics
+from foreshock_worker.kafka.embedded import embedded_broker
+from foreshock_worker.kafka.settings import Connection
 from tests.kafka.broker import Broker
 from tests.kafka.site import Site
 from tests.kafka.waiting import wait_for
@@ -80,6 +87,24 @@ def test_forwarders_with_different_names_each_alert(site, alertmanager):
         alertmanager.alerts.clear()
         with forwarding(site, alertmanager, "--alert-name", name):
             assert told(alertmanager, "sw1")[0]["labels"]["alertname"] == name
+
+
+def test_it_is_not_ready_once_kafka_is_gone(monkeypatch):
+    def ready():
+        return metrics.REGISTRY.get_sample_value("foreshock_forwarder_ready")
+
+    monkeypatch.setattr(forwarder, "ASK_EVERY_S", 0.5)
+    stop = SimpleNamespace(requested=False)
+    stop.sleep = lambda _: setattr(stop, "requested", True)
+    with ThreadPoolExecutor() as threads, ExitStack() as cleanup:
+        cleanup.callback(setattr, stop, "requested", True)
+        with embedded_broker() as address:
+            connection = Connection(brokers=address)
+            topics.ensure(cluster.Cluster(connection), "foreshock.findings", 1, {})
+            threads.submit(forwarder.Forwarder(connection, Alerting(), stop).run)
+            wait_for(ready, "the forwarder to be ready")
+            monkeypatch.setattr(cluster, "PATIENCE_S", 0.5)
+        wait_for(lambda: not ready(), "the forwarder to miss Kafka")
 
 
 @pytest.mark.kafka

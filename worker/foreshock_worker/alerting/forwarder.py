@@ -25,6 +25,7 @@ from foreshock_worker.stopping import Stop
 
 TURN_S = 0.25
 RETRY_S = 2.0
+ASK_EVERY_S = 30.0
 
 log = logging.getLogger(__name__)
 
@@ -60,11 +61,13 @@ class Forwarder:
             schedule = Schedule(self._settings, *ledger.load(self._first_since_ms))
             log.info("following %s", topic)
             with published.findings_reader(cluster) as reader:
-                self._follow(reader, schedule, ledger)
+                # To a reader, a cluster that is gone looks like a quiet topic. So ask now and then.
+                while not self._stop.requested and cluster.partitions(topic):
+                    self._follow(reader, schedule, ledger, time.monotonic() + ASK_EVERY_S)
 
-    def _follow(self, reader: Reader, schedule: Schedule, ledger: Ledger) -> None:
+    def _follow(self, reader: Reader, schedule: Schedule, ledger: Ledger, until_s: float) -> None:
         next_turn = 0.0
-        while not self._stop.requested:
+        while not self._stop.requested and time.monotonic() < until_s:
             records = reader.poll(TURN_S)
             for record in records:
                 finding = published.finding_of(record)

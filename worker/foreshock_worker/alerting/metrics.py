@@ -8,7 +8,7 @@ REGISTRY = CollectorRegistry()
 
 READY = Gauge(
     "foreshock_forwarder_ready",
-    "1 if the forwarder has read the findings topic to its end.",
+    "1 if the forwarder has read the findings topic to its end, and Kafka still answers.",
     registry=REGISTRY,
 )
 QUEUED = Gauge(
