@@ -45,7 +45,7 @@ def test_the_number_of_series_does_not_grow_with_keys_or_rules():
 def test_a_key_stays_text_in_a_label():
     key = 'a"} 1\nforeshock_fake{x="\\'
     [rule] = [each for each in samples([key]) if each.name == catalogue.STRONGEST.name]
-    assert rule.labels == {"key": key, "rule": "cause => effect"}
+    assert rule.labels == {"key": key, "rule": "cause ⇒ effect"}
 
 
 def test_every_reason_for_a_rejection_is_documented():

@@ -64,7 +64,7 @@ SHORTENED = _metric("gauge", "shortened_trees",
 STATE = _metric("gauge", "state_bytes",
     "Size of the last snapshot, before compression.", "partition")
 LOG = _metric("gauge", "log_bytes",
-    "Size of the routed records since the last snapshot, before compression.", "partition")
+    "Size of routed records and findings since the last snapshot, uncompressed.", "partition")
 LARGEST = _metric("gauge", "largest_tree_nodes",
     "Nodes of the 20 keys or pools with the largest trees.", "key")
 LIMITS = _metric("counter", "limits_reached_total",
