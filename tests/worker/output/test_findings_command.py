@@ -16,6 +16,13 @@ def test_only_the_latest_of_what_is_live_is_printed_rules_first(site):
     assert list(map(json.loads, done.stdout.splitlines())) == [updated, episode()]
 
 
+def test_a_kind_that_was_not_asked_for_is_not_said_to_be_absent(site):
+    publish(site, episode(), announced("sw1"))
+    for asked, other in [("rule", "episode"), ("episode", "rule")]:
+        printed = site.command("findings", "--kind", asked).stdout
+        assert printed.startswith(f"1 {asked}\n") and other not in printed
+
+
 def test_following_prints_what_is_live_and_then_each_change(site):
     record = announced("sw1")
     publish(site, episode(), record)

@@ -67,11 +67,23 @@ def test_a_name_cannot_add_markup_to_the_report(written):
 
 @pytest.mark.parametrize(
     ("name", "format", "start"),
-    [("a.html", None, "<!doctype"), ("a.txt", None, "1 rule"), ("a.html", "jsonl", "{")],
+    [
+        ("a.html", None, "<!doctype"),
+        ("a.HTM", None, "<!doctype"),
+        ("a.txt", None, "1 rule"),
+        ("a.html", "jsonl", "{"),
+        ("a.json", "jsonl", "{"),
+    ],
 )
 def test_the_extension_chooses_the_format_unless_one_is_given(tmp_path, name, format, start):
     write_findings([rule()], Output(format, str(tmp_path / name)))
     assert (tmp_path / name).read_text().startswith(start)
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.xlsx", "a.csv.gz"])
+def test_a_table_is_not_written_under_the_name_of_another_format(name):
+    with pytest.raises(UsageError, match="give --format"):
+        Output(None, name)
 
 
 def test_a_file_that_cannot_be_written_is_named(tmp_path):

@@ -30,7 +30,7 @@ def main(config: Config) -> int:
     if config.args.follow:
         write_changes(filter(is_wanted, _followed(connection)), output)
     else:
-        write_findings(list(filter(is_wanted, _live(connection))), output)
+        write_findings(list(filter(is_wanted, _live(connection))), output, config.args.kind)
     return 0
 
 

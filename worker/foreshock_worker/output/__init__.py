@@ -14,8 +14,8 @@ from foreshock_worker.output import csv, table
 from foreshock_worker.output.settings import Output
 
 
-def write_findings(findings: Sequence[Finding], output: Output) -> None:
-    """Write a complete list of findings."""
+def write_findings(findings: Sequence[Finding], output: Output, kind: str | None = None) -> None:
+    """Write a complete list of findings, or of those of one `kind`."""
     with _destination(output) as stream:
         match output.chosen_format:
             case "jsonl":
@@ -27,7 +27,7 @@ def write_findings(findings: Sequence[Finding], output: Output) -> None:
 
                 stream.write(report.page(findings).encode())
             case _:
-                lines = table.lines(findings, _terminal_width(stream))
+                lines = table.lines(findings, _terminal_width(stream), kind)
                 stream.writelines(f"{line}\n".encode() for line in lines)
 
 

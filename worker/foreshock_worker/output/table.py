@@ -78,10 +78,16 @@ EPISODES = Section(
 )
 
 
-def lines(findings: Sequence[Finding], terminal_width: int | None) -> Iterator[str]:
-    yield from section_lines(RULES, findings, terminal_width)
-    yield ""
-    yield from section_lines(EPISODES, findings, terminal_width)
+def lines(
+    findings: Sequence[Finding], terminal_width: int | None, kind: str | None = None
+) -> Iterator[str]:
+    """If only one `kind` was asked for, the other is not said to be absent."""
+    if kind != "episode":
+        yield from section_lines(RULES, findings, terminal_width)
+    if kind is None:
+        yield ""
+    if kind != "rule":
+        yield from section_lines(EPISODES, findings, terminal_width)
     if findings:
         yield ""
         yield LEGEND
