@@ -100,6 +100,10 @@ def _every_setting() -> list[str]:
     return [setting for name in COMMANDS for setting in declarations(command(name).GROUPS)]
 
 
+def _commands_with(flag: str) -> list[str]:
+    return [name for name in COMMANDS if flag in map(flag_of, declarations(command(name).GROUPS))]
+
+
 def _overview() -> str:
     return "\n".join(
         [
@@ -122,7 +126,10 @@ class _Parser(ArgumentParser):
         for word in left:
             if word.startswith("-"):
                 flag = word.partition("=")[0] if word.startswith("--") else word[:2]
-                self.error(f"unknown flag {flag}{did_you_mean(flag, self._option_string_actions)}")
+                advice = did_you_mean(flag, self._option_string_actions)
+                if takers := _commands_with(flag):
+                    advice = f", which is for {', '.join(takers)}{advice}"
+                self.error(f"unknown flag {flag}{advice}")
         if left:
             self.error("an argument follows no flag that takes it")
         return args

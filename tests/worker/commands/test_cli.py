@@ -169,3 +169,9 @@ def test_progress_shows_on_a_terminal_only(monkeypatch, capfd):
         it.setattr(sys, "stderr", stream)
         work()
         assert b"Mining: 1,200 of 2,000 keys" in drawn.read(100)
+
+
+def test_a_flag_of_other_commands_is_said_to_be_theirs(foreshock):
+    code, _, err = foreshock("inspect", "a.csv", "--span", "20m")
+    assert code == 2
+    assert "--span, which is for demo, mine, run, retry" in err

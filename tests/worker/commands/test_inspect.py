@@ -79,3 +79,5 @@ def test_a_missing_topic_is_named_and_not_created(foreshock, real_site):
     assert code == 2
     assert f"did you mean {real_site.topic}?" in err
     assert real_site.cluster.partitions(real_site.topic + "s") == 0
+    unlike_any = foreshock("inspect", *real_site.flags, "--topic", "zzzzzz")
+    assert "give a file, or name a topic" in unlike_any.err

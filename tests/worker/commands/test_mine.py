@@ -60,6 +60,7 @@ def test_explain_prints_its_answer_in_place_of_the_findings(foreshock, write):
         ([row for n in range(50) for row in cascades(f"sw{n}", times=1)], "--pool all"),
         ([("k", f"error {n}", n) for n in range(30)], "another --type-field"),
         ([(n, f"t{n % 2}", n) for n in range(30)], "a broader --key-field"),
+        ([(n % 2, n % 3, n) for n in range(30)], "as row numbers or ids do"),
     ],
 )
 def test_with_no_rules_it_says_what_to_try(foreshock, write, rows, advice):
@@ -81,3 +82,17 @@ def test_the_output_never_replaces_an_input(foreshock, write):
     path = write("a.csv", table(cascades()))
     assert foreshock("mine", path, "--output", path).code == 2
     assert path.read_text() == table(cascades())
+
+
+@pytest.mark.parametrize("flag", ["--ignore", "--consequent"])
+def test_a_type_that_matches_nothing_is_pointed_out(foreshock, write, flag):
+    path = write("a.csv", table(cascades()))
+    told = f"{flag} 'Down' matches no type; did you mean down?"
+    assert told in foreshock("mine", path, flag, "Down").err
+    assert "matches no type" not in foreshock("mine", path, flag, "d*").err
+
+
+def test_a_condition_that_leaves_nothing_is_blamed(foreshock, write):
+    code, _, err = foreshock("mine", write("a.csv", table(cascades())), "--where", "key=SW1")
+    assert code == 2
+    assert "--where compares whole values, and case matters" in err

@@ -38,7 +38,9 @@ def _about_the_events(events: Events, settings: Settings, keys: int, types: int)
             f"and --min-support is {settings.min_support}"
         )
     gap_ms = _usual_gap_ms(events)
-    if gap_ms is None:
+    if _times_are_row_numbers(events.times_ms):
+        tries.append("another --time-field: the times count up by one, as row numbers or ids do")
+    elif gap_ms is None:
         tries.append("another --time-field: no key has events at two different times")
     elif settings.span_ms is not None and gap_ms > settings.span_ms:
         tries.append(
@@ -65,3 +67,9 @@ def _usual_gap_ms(events: Events) -> int | None:
     moments = sorted(set(zip(events.keys[:SAMPLE], events.times_ms[:SAMPLE], strict=True)))
     gaps = sorted(b[1] - a[1] for a, b in pairwise(moments) if a[0] == b[0])
     return gaps[len(gaps) // 2] if gaps else None
+
+
+def _times_are_row_numbers(times_ms: list[int]) -> bool:
+    """Such numbers are read as seconds."""
+    in_a_row = range(min(times_ms), max(times_ms) + 1, 1000)
+    return len(in_a_row) == len(times_ms) >= 20 and set(in_a_row) == set(times_ms)

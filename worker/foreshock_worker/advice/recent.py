@@ -41,7 +41,8 @@ def _starts(cluster: Cluster, topic: str, most: int) -> dict[int, int]:
     places = cluster.every_partition([topic])
     if not places:
         known = cluster.admin.list_topics(timeout=PATIENCE_S).topics
-        raise UsageError(f"there is no topic {topic}{did_you_mean(topic, known)}")
+        advice = did_you_mean(topic, known) or "; give a file, or name a topic with --topics"
+        raise UsageError(f"there is no topic {topic}{advice}")
     oldest, ends = cluster.starts(places), cluster.ends(places, committed=True)
     starts = {}
     for done, place in enumerate(sorted(places, key=lambda each: ends[each] - oldest[each])):

@@ -13,6 +13,7 @@ from collections import Counter
 from foreshock.findings import Finding
 from foreshock.forest import Forest
 from foreshock.settings import Settings
+from foreshock_worker.advice.unmatched import unmatched
 from foreshock_worker.config import Config
 from foreshock_worker.decoding.events import Events
 from foreshock_worker.decoding.settings import Files, Input
@@ -43,6 +44,8 @@ def main(config: Config) -> int:
     gc.set_threshold(1_000_000)
     events = read_events(config.args.files, config)
     _refuse_to_overwrite(config.args.files, config.get(Output).output)
+    for line in unmatched("--consequent", settings.consequent, events.types):
+        say(line)
     forest = Forest(settings)
     refusals = forest.add(events.keys, events.types, events.times_ms, events.pools)
     for reason, count in Counter(reason for _, reason in refusals).items():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from foreshock_worker.advice.unmatched import unmatched
 from foreshock_worker.config import Config
 from foreshock_worker.decoding.dates import UnknownDayOrder, settle_day_order
 from foreshock_worker.decoding.events import ONE_SEQUENCE, Events
@@ -11,7 +12,7 @@ from foreshock_worker.decoding.layout import Layout
 from foreshock_worker.decoding.mapper import Mapper
 from foreshock_worker.decoding.payloads import parser_of
 from foreshock_worker.decoding.rejection import Rejection
-from foreshock_worker.decoding.settings import Files
+from foreshock_worker.decoding.settings import Files, Selection
 from foreshock_worker.decoding.sources import file_layout
 from foreshock_worker.decoding.times import LATEST_MS, time_text
 from foreshock_worker.errors import UsageError, counted, listed
@@ -42,8 +43,13 @@ def read_events(paths: Sequence[str], config: Config) -> Events:
         say(f"Skipped {counted(bad, 'bad row')}.")
     if left_out := tally.left_out():
         say(f"Left out {left_out}.")
+    if not events and tally.filtered:
+        raise UsageError("no event is left; --where compares whole values, and case matters")
     if not events:
-        raise UsageError("the input has no events")
+        raise UsageError("no event is left" if left_out else "the input has no events")
+    if not tally.ignored:
+        for line in unmatched("--ignore", config.get(Selection).ignore, events.types):
+            say(line)
     return events
 
 
