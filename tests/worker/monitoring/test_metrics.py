@@ -49,5 +49,5 @@ def test_a_key_stays_text_in_a_label():
 
 
 def test_every_reason_for_a_rejection_is_documented():
-    page = (ROOT / "docs/worker.md").read_text()
+    page = (ROOT / "docs/input.md").read_text() + (ROOT / "docs/worker.md").read_text()
     assert [each for each in (*REASONS, *REFUSALS) if f"| `{each}` |" not in page] == []
