@@ -58,7 +58,7 @@ def test_the_commands_for_kafka_run(site, tmp_path, monkeypatch):  # noqa: F811
     with open("printed", "w") as printed:
         started = [subprocess.Popen(line, stdout=printed) for line in (run, follow)]
     try:
-        rule = SENTENCE.partition(" 8 times")[0]
+        rule = "crc_errors ⇒ link_down"
         wait_for(lambda: rule in (tmp_path / "printed").read_text(), "the rule")
     finally:
         for process in started:

@@ -105,7 +105,10 @@ class Miner:
 
     def _add(self, events: Iterable[Event]) -> list[Refusal]:
         keys, types, times, pools = [], [], [], []
-        for key, kind, time, *pool in events:
+        for event in events:
+            if not isinstance(event, tuple | list) or len(event) not in (3, 4):
+                raise TypeError(f"an event is (key, type, time) and maybe a pool, not {event!r}")
+            key, kind, time, *pool = event
             keys.append(_text(key))
             types.append(_text(kind))
             times.append(to_millis(time))

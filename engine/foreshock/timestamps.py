@@ -23,6 +23,8 @@ def to_millis(time: Time) -> int:
     if isinstance(time, datetime):
         moment = time if time.tzinfo else time.replace(tzinfo=UTC)
         millis = (moment - EPOCH.replace(tzinfo=UTC)) // MILLISECOND
+    elif not hasattr(time, "__abs__"):
+        raise TypeError(f"a time must be a datetime, ISO text or an epoch, not {time!r}")
     elif abs(time) < 1e11:
         # Rounded to a microsecond first: the float 1.001 is a little less than 1.001.
         millis = round(time * 1_000_000) // 1000 if time % 1 else int(time) * 1000

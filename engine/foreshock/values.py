@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 Parser = Callable[[Any], T]
 
-UNITS_MS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
+UNITS_MS = {"ms": 1, "s": 1000, "m": 60_000, "min": 60_000, "h": 3_600_000, "d": 86_400_000}
 LONGEST_MS = 10_000 * 366 * UNITS_MS["d"]
 LARGEST_COUNT = 2**31 - 1
 
@@ -56,7 +56,7 @@ def read_settings(group: type[T], given: Mapping[str, Any]) -> T:
 def duration(value: Any) -> int:
     """Milliseconds, from `250ms`, `90s`, `5m`, `12h`, `30d`, bare seconds or a timedelta."""
     written = value.total_seconds() if isinstance(value, timedelta) else value
-    match = re.fullmatch(r"(\d+\.?\d*|\.\d+)\s*(ms|s|m|h|d|)", str(written).strip())
+    match = re.fullmatch(r"(\d+\.?\d*|\.\d+)\s*(ms|s|m|min|h|d|)", str(written).strip())
     if not match:
         raise ValueError(f"expected a duration such as 250ms, 90s, 5m, 12h or 30d, not {value!r}")
     millis = Decimal(match[1]) * UNITS_MS[match[2] or "s"]

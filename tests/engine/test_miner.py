@@ -3,7 +3,7 @@
 import doctest
 import random
 from dataclasses import fields
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone
 
 import pytest
 
@@ -182,6 +182,9 @@ def test_each_form_of_time_is_read(time):
         ("k", "a", 10**30),
         ("k", "a", "yesterday"),
         ("k", "a", None),
+        ("k", "a", date(2026, 3, 1)),
+        ("k", "a"),
+        {"key": "k", "type": "a", "time": 1},
         ("k", "", 1),
         ("k", None, 1),
         ("\ud800", "a", 1),
@@ -211,7 +214,9 @@ def test_a_wrong_setting_is_refused_by_name(settings, message):
         Miner(**settings)
 
 
-@pytest.mark.parametrize("span", ["90s", "1.5m", "90000ms", 90, "90", timedelta(seconds=90)])
+@pytest.mark.parametrize(
+    "span", ["90s", "1.5m", "1.5 min", "90000ms", 90, "90", timedelta(seconds=90)]
+)
 def test_each_form_of_duration_is_read(span):
     assert Miner(span=span).settings.span_ms == 90_000
 

@@ -31,7 +31,7 @@ def explain(subjects: Iterable[Subject], settings: Settings, cause: str, effect:
         lines += [f"  {line}" for line in _reasons(Review(subject, settings), rule, cause, effect)]
     if len(cases) > len(shown):
         lines.append(
-            f"{len(cases) - len(shown):,} more keys have both types, with no more support."
+            f"Other keys with both types, and no more support: {len(cases) - len(shown):,}."
         )
     return lines
 

@@ -20,6 +20,7 @@ from foreshock_worker.agents.context import Context, abandon_if
 from foreshock_worker.agents.miner import Miner
 from foreshock_worker.agents.pace import Allowance
 from foreshock_worker.clock import now_ms
+from foreshock_worker.errors import counted
 from foreshock_worker.monitoring import catalogue
 from foreshock_worker.monitoring.figures import figures_of
 from foreshock_worker.monitoring.metrics import Reading
@@ -147,7 +148,8 @@ class Partition:
         shard = Restorer(self._context, self.number, self._check).restore()
         took_s = time.monotonic() - started_s
         self._context.metrics.observe(catalogue.RESTORE, took_s)
-        log.info("restored partition %d: %d keys in %.1f s", self.number, shard.keys, took_s)
+        keys = counted(shard.keys, "key")
+        log.info("restored partition %d: %s in %.1f s", self.number, keys, took_s)
         return shard
 
     def _commit(self, shard: Shard, snapshot: bool) -> None:

@@ -89,7 +89,9 @@ class ClientLog:
         # One set of properties serves producers and consumers, and each warns of the other's.
         if facility != "CONFWARN":
             told = self._connection.redact(line.partition("]: ")[2] or line)
-            log.log(min(level, logging.WARNING), f"{facility}: %s", told)
+            # A new cluster takes a moment to choose a coordinator, and the client asks again.
+            loudest = logging.INFO if facility == "GETPID" else logging.WARNING
+            log.log(min(level, loudest), f"{facility}: %s", told)
 
 
 def _build(
