@@ -84,7 +84,12 @@ def relayed(stream, rate):
 
 
 def under_load(_):
-    rate = full_load() / 3
+    most = full_load()
+    for share, rate in (("a third", most / 3), ("a tenth", most / 10)):
+        yield from at_rate(f"{share} of full load", rate)
+
+
+def at_rate(load, rate):
     # Two horizons of time, so that keys are forgetting.
     stream = streams.telecom_like(1000, int(rate * SECONDS), days=75)
     relay_ms = relayed(stream, rate)
@@ -92,11 +97,11 @@ def under_load(_):
         worker = place.start("--snapshot-every", "10s")
         finding_ms, rule_ms = delays(place, place.names.findings, stream, rate)
         assert worker.metric("snapshot_seconds_count") >= 8
-    detail = f"{rate:,.0f} events a second: {finding_ms:.0f} ms against {relay_ms:.0f} ms"
+    detail = f"{load}, {rate:,.0f} events a second: {finding_ms:.0f} ms against {relay_ms:.0f} ms"
     yield Row(
         "p99 to a finding, over a bare relay", detail, finding_ms - relay_ms, None, 100, " ms"
     )
-    yield Row("p99 to a significant rule", "in the same run", rule_ms, None, 1000, " ms")
+    yield Row("p99 to a significant rule", load, rule_ms, None, 1000, " ms")
 
 
 def beside_a_hot_key(_):

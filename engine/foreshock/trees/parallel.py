@@ -14,6 +14,7 @@ from foreshock.history import History
 from foreshock.rules.spans import Spans
 from foreshock.settings import PARALLEL
 from foreshock.signature import Episode
+from foreshock.trees.breathing import breathe
 from foreshock.trees.keyed import FOREVER, KeyTree
 from foreshock.trees.nodes import Nodes
 from foreshock.trees.window import Bookmark
@@ -84,6 +85,8 @@ class ParallelTree(KeyTree):
                     return
             self.weight = weight if i >= start else 0
             self._take_set(i, end)
+            if i >> 9 != end >> 9:
+                breathe()
             i = end
 
     def _follows_gap(self, i: int) -> bool:

@@ -10,6 +10,7 @@ The walk keeps no state between events, so it can start anywhere and can subtrac
 
 from foreshock.history import History
 from foreshock.settings import SERIAL
+from foreshock.trees.breathing import breathe
 from foreshock.trees.keyed import KeyTree
 from foreshock.trees.nodes import Nodes
 from foreshock.trees.workspace import Workspace
@@ -29,6 +30,8 @@ class SerialTree(KeyTree):
         self.weight = weight
         check = 4096
         for i in range(start, stop):
+            if i & 511 == 511:
+                breathe()
             node = nodes.step(0, types[i], 0 if nodes.opening else weight)
             if nodes.opening and i == check:
                 check *= 2
