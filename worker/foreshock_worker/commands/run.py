@@ -4,6 +4,7 @@ Start more copies with the same --name to share the work. SIGTERM stops it clean
 """
 
 import gc
+import logging
 import sys
 
 from foreshock.settings import Settings
@@ -37,5 +38,10 @@ def main(config: Config) -> int:
     async def run() -> None:
         await Process(connection, settings, config.get(Worker), decoders).run()
 
-    asyncio.run(run())
+    try:
+        asyncio.run(run())
+    except Exception:
+        # The cause is printed next, and must be the last line. Other threads may still be ending.
+        logging.disable()
+        raise
     return 0
