@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DECLARATIONS := $(shell find engine worker -name '*.pxd')
 
-.PHONY: install demo test lint kafka bench clean
+.PHONY: install demo test slow lint kafka bench clean
 
 # A make of its own for the second step, which would otherwise repeat what pip has just compiled.
 install: .venv/.installed
@@ -26,6 +26,9 @@ test: install
 	$(BIN)/pytest --quiet --numprocesses 2 --uncompiled tests/engine
 	$(BIN)/pytest --quiet --numprocesses 2
 
+slow: install
+	$(BIN)/pytest --quiet -m slow
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -35,7 +38,7 @@ kafka: install
 	$(BIN)/python -m tests.kafka.broker
 
 bench: install
-	$(BIN)/python -m tests.benchmarks
+	$(BIN)/python -m benchmarks.speed
 
 clean:
 	rm -rf .venv build dist $$(find engine worker -name '*.so' -o -name '*.egg-info')

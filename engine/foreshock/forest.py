@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from foreshock.announcing.episodes import episode_changes, live_episodes, retire_episodes
 from foreshock.announcing.notices import Notice, Notices
 from foreshock.announcing.rules import live_rules, rule_changes
-from foreshock.findings import Finding
+from foreshock.records import Finding
 from foreshock.rules.explain import explain
 from foreshock.rules.review import Review
 from foreshock.rules.waiting import Waiting

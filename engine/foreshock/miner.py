@@ -5,8 +5,8 @@ from datetime import timedelta
 from typing import TypedDict, Unpack
 
 from foreshock.announcing.notices import Notice
-from foreshock.findings import Finding
 from foreshock.forest import Forest
+from foreshock.records import Finding
 from foreshock.settings import Settings
 from foreshock.subjects.registry import Refusal
 from foreshock.subjects.subject import Subject
@@ -31,6 +31,7 @@ class Options(TypedDict, total=False):
     min_confidence: float | None
     max_length: int | str | None
     rules: str
+    max_lead: Duration | None
     resolution: Duration
     debounce: Duration
     horizon: Duration | None

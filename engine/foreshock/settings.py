@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from foreshock.values import (
+    DAY_MS,
     LONGEST_MS,
     SettingError,
     count,
@@ -42,6 +43,12 @@ class Settings:
         "significant",
         one_of("significant", "all", "pruned", "none"),
         "which rules to report: significant, all, pruned or none",
+    )
+    max_lead_ms: int | None = setting(
+        None,
+        positive_duration,
+        "the longest lag of a significant rule, a warning or an incident",
+        shown="3d, or span if that is longer",
     )
     resolution_ms: int = setting(
         "1ms", positive_duration, "times are floored to this; events of one time have no order"
@@ -87,6 +94,11 @@ class Settings:
     def reach_ms(self) -> int:
         """The span or, if it is lifted, longer than any two times can be apart."""
         return LONGEST_MS if self.span_ms is None else self.span_ms
+
+    @property
+    def lead_ms(self) -> int:
+        """`max-lead`, with its default filled in."""
+        return self.max_lead_ms or max(3 * DAY_MS, self.span_ms or 0)
 
     @property
     def longest(self) -> int:

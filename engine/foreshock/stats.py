@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from heapq import nlargest
 from typing import NamedTuple
 
-from foreshock.findings import Finding, Records, stamped
+from foreshock.records import Finding, Records, stamped
 from foreshock.subjects.subject import Subject
 
 

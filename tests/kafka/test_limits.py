@@ -10,7 +10,7 @@ import pytest
 
 from foreshock.subjects.alphabet import MAX_TYPES
 from foreshock_worker.clock import now_ms
-from foreshock_worker.decoding import rejection
+from foreshock_worker.formats import rejection
 from foreshock_worker.kafka.topics import KEPT
 from tests.kafka import fixtures
 from tests.kafka.site import plain

@@ -7,14 +7,14 @@ import orjson
 import pytest
 
 from foreshock.timestamps import rfc3339
-from foreshock_worker.decoding.settings import presets
+from foreshock_worker.formats.settings import presets
 from foreshock_worker.kafka import routed
 from tests.data import DATA, ROOT, needs_data
 from tests.kafka.agreement import assert_agrees, assert_same, ids, mine_file
 
 pytestmark = pytest.mark.kafka
 
-SHAPES = ROOT / "tests/worker/decoding/shapes"
+SHAPES = ROOT / "tests/worker/formats/shapes"
 FIELDS = ["--key-field", "device_id", "--type-field", "alarm_id", "--time-field", "start_timestamp"]
 
 

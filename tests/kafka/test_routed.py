@@ -9,8 +9,8 @@ from confluent_kafka import Message
 
 from foreshock.forest import Forest
 from foreshock.settings import Settings
-from foreshock_worker.decoding.events import Events
 from foreshock_worker.errors import UsageError
+from foreshock_worker.formats.events import Events
 from foreshock_worker.kafka import routed
 from foreshock_worker.kafka.routing import split
 from foreshock_worker.kafka.versioned import Damaged

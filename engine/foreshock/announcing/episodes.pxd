@@ -1,6 +1,6 @@
 cimport cython
 
-from foreshock.findings cimport Records, stamped
+from foreshock.records cimport Records, stamped
 from foreshock.subjects.subject cimport Subject
 from foreshock.trees.tree cimport Tree, far_apart
 

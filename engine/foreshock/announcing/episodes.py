@@ -1,6 +1,6 @@
 """Compares a subject's frequent episodes with those announced, for trees of either order."""
 
-from foreshock.findings import Finding, Records, stamped
+from foreshock.records import Finding, Records, stamped
 from foreshock.sharing import shared
 from foreshock.signature import Names
 from foreshock.subjects.subject import Subject

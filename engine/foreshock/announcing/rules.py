@@ -6,7 +6,7 @@ For significant rules the two thresholds lie apart, so a rule that hovers does n
 
 from collections.abc import Iterator
 
-from foreshock.findings import Finding, Records, stamped
+from foreshock.records import Finding, Records, stamped
 from foreshock.rules.evidence import Evidence
 from foreshock.rules.review import Review
 from foreshock.signature import NamedRule, Rule

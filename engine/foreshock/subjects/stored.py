@@ -8,8 +8,8 @@ still to be announced. The columns in `past` are little-endian, as every support
 from array import array
 from typing import Any
 
-from foreshock.findings import Finding, evidence_of
 from foreshock.history import History
+from foreshock.records import Finding, evidence_of
 from foreshock.rules.evidence import Evidence
 from foreshock.settings import PARALLEL, SERIAL
 from foreshock.sharing import shared

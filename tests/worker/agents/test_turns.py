@@ -12,7 +12,7 @@ from foreshock.settings import Settings
 from foreshock_worker.agents.mining import miner as miner_module
 from foreshock_worker.agents.mining.miner import Miner
 from foreshock_worker.agents.mining.pace import Allowance
-from foreshock_worker.decoding.events import Events
+from foreshock_worker.formats.events import Events
 from foreshock_worker.kafka import routed
 from foreshock_worker.monitoring.metrics import Metrics
 from foreshock_worker.state.shard import Shard

@@ -4,7 +4,7 @@ import pytest
 
 from foreshock_worker.cli import main
 from tests.kafka.fixtures import real_site, site
-from tests.worker.decoding.conftest import write
+from tests.worker.formats.conftest import write
 
 __all__ = ["real_site", "site", "write"]
 

@@ -3,7 +3,7 @@
 from foreshock.values import declared
 from foreshock_worker.cli import COMMANDS, command, default_of, title_of
 from foreshock_worker.config import declarations
-from foreshock_worker.decoding.settings import Input, Selection, Source, Threshold
+from foreshock_worker.formats.settings import Input, Selection, Source, Threshold
 from tests.data import ROOT
 
 PAGE = ROOT / "docs" / "settings.md"

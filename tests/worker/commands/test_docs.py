@@ -7,14 +7,14 @@ import sys
 import pytest
 
 from foreshock_worker.cli import configure
-from foreshock_worker.decoding import rejection
-from foreshock_worker.decoding.events import Events
-from foreshock_worker.decoding.sources import topic_decoders
-from foreshock_worker.decoding.times import NEVER_MS
+from foreshock_worker.formats import rejection
+from foreshock_worker.formats.events import Events
+from foreshock_worker.formats.sources import topic_decoders
+from foreshock_worker.formats.times import NEVER_MS
 from tests.data import ROOT
 from tests.markdown import blocks
 from tests.worker.commands import reference
-from tests.worker.decoding.samples import PRESETS, config, message, rows
+from tests.worker.formats.samples import PRESETS, config, message, rows
 
 INPUT = (ROOT / "docs" / "input.md").read_text(encoding="utf-8")
 RECIPES = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8").split("\n## ")[1:]

@@ -6,7 +6,7 @@ from confluent_kafka import KafkaException
 
 from tests.kafka.waiting import wait_for
 from tests.worker.commands.test_mine import cascades, table
-from tests.worker.decoding.samples import AT_MS
+from tests.worker.formats.samples import AT_MS
 
 
 def test_it_shows_the_first_events_the_counts_the_range_and_the_rejections(foreshock, write):

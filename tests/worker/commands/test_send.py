@@ -1,7 +1,7 @@
 import orjson
 import pytest
 
-from tests.worker.decoding.samples import AT, decode
+from tests.worker.formats.samples import AT, decode
 
 EXPORT = f"Unit;Alarm;Time;Site;Hall\nKüche;007;{AT};oslo;2\nsw1;down;{AT};bergen;1\n"
 FLAGS = ["--key-field", "unit", "--type-field", "alarm"]

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from foreshock_worker.decoding.events import Events
 from foreshock_worker.demo import playback
 from foreshock_worker.errors import Failure
+from foreshock_worker.formats.events import Events
 
 PARTITION_BYTES = 5 * 2**20
 

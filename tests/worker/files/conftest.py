@@ -1,3 +1,3 @@
-from tests.worker.decoding.conftest import write
+from tests.worker.formats.conftest import write
 
 __all__ = ["write"]

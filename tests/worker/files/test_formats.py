@@ -6,7 +6,7 @@ import msgpack
 import pytest
 
 from foreshock_worker.errors import UsageError
-from tests.worker.decoding.samples import AT, read
+from tests.worker.formats.samples import AT, read
 
 ROWS = [("sw1", "007", AT), ("Küche", "NA", AT)]
 RECORDS = [dict(zip(("key", "type", "time"), row, strict=True)) for row in ROWS]

@@ -1,7 +1,7 @@
 import pytest
 
 from foreshock_worker.errors import UsageError
-from tests.worker.decoding.samples import read
+from tests.worker.formats.samples import read
 
 CLEAN = "time,key,type\n2026-02-28T23:59:00Z,sw 1,007\n2026-03-01T00:05:00Z,Küche,NA\n"
 ROWS = [("sw 1", "007", "2026-02-28T23:59:00.000Z"), ("Küche", "NA", "2026-03-01T00:05:00.000Z")]

@@ -4,7 +4,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from foreshock.forest import Forest
 from foreshock.settings import Settings
-from foreshock_worker.decoding.rejection import REASONS
+from foreshock_worker.formats.rejection import REASONS
 from foreshock_worker.kafka.rejected import REFUSALS
 from foreshock_worker.monitoring import catalogue
 from foreshock_worker.monitoring.figures import figures_of

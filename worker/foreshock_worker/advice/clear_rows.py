@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from foreshock_worker.advice.habits import CLEARING
-from foreshock_worker.decoding.names import flattened
+from foreshock_worker.formats.names import flattened
 
 # How many of each file's records to judge by.
 SAMPLE_SIZE = 1000

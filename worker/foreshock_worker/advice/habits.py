@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median_low
 
 from foreshock.announcing.sentences import duration_in_words
-from foreshock_worker.decoding.events import Events
+from foreshock_worker.formats.events import Events
 
 FLAP_MS = 60_000
 FEWEST_REPEATS = 10

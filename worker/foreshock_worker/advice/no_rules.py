@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from foreshock.announcing.sentences import duration_in_words
 from foreshock.settings import Settings
-from foreshock_worker.decoding.events import Events
 from foreshock_worker.errors import counted
+from foreshock_worker.formats.events import Events
 
 # Enough to judge by, and quick on a file of any size.
 SAMPLE = 20_000

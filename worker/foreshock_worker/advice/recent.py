@@ -4,10 +4,10 @@ import time
 from collections.abc import Mapping
 from itertools import islice
 
-from foreshock_worker.decoding.decoder import Decoder
-from foreshock_worker.decoding.events import Events
 from foreshock_worker.errors import UsageError, counted, did_you_mean
 from foreshock_worker.files.tally import Tally
+from foreshock_worker.formats.decoder import Decoder
+from foreshock_worker.formats.events import Events
 from foreshock_worker.kafka.cluster import PATIENCE_S, Cluster
 from foreshock_worker.kafka.failures import failing
 from foreshock_worker.kafka.reading import Reader

@@ -7,9 +7,9 @@ from foreshock.announcing.sentences import duration_in_words
 from foreshock.timestamps import rfc3339
 from foreshock_worker.advice.clear_rows import clear_rows
 from foreshock_worker.advice.habits import hints
-from foreshock_worker.decoding.events import Events
 from foreshock_worker.errors import counted
 from foreshock_worker.files.tally import Tally
+from foreshock_worker.formats.events import Events
 
 FIRST_EVENTS = 5
 COMMONEST = 10

@@ -26,8 +26,8 @@ from foreshock_worker.agents.runner import RETRY_AFTER_S, Runner
 from foreshock_worker.agents.settings import Worker
 from foreshock_worker.agents.stage import Stage
 from foreshock_worker.agents.startup import prepare
-from foreshock_worker.decoding.decoder import Decoder
 from foreshock_worker.errors import Failure, UsageError
+from foreshock_worker.formats.decoder import Decoder
 from foreshock_worker.kafka.cluster import Cluster, Unreachable
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.monitoring import catalogue

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from foreshock.findings import Finding
+from foreshock.records import Finding
 from foreshock.timestamps import rfc3339, to_millis
 from foreshock_worker.alerting.settings import Alerting
 from foreshock_worker.errors import printable

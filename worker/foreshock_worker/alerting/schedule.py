@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from heapq import nsmallest
 from typing import Any
 
-from foreshock.findings import Finding
+from foreshock.records import Finding
 from foreshock_worker.alerting.alert import Alert, alert_for, announced_ms
 from foreshock_worker.alerting.settings import Alerting
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from foreshock.findings import Finding
 from foreshock.globs import matcher
+from foreshock.records import Finding
 from foreshock.values import count, duration, fraction, positive_duration, setting, text, texts
 from foreshock_worker.agents.settings import address
 

@@ -11,11 +11,11 @@ from foreshock.settings import Settings
 from foreshock.values import DAY_MS
 from foreshock_worker.clock import now_ms
 from foreshock_worker.config import Config
-from foreshock_worker.decoding.events import Events
-from foreshock_worker.decoding.settings import Files, Input
 from foreshock_worker.demo import fleet, narration
 from foreshock_worker.errors import UsageError, counted, printable
 from foreshock_worker.files import add_files_argument, read_events
+from foreshock_worker.formats.events import Events
+from foreshock_worker.formats.settings import Files, Input
 from foreshock_worker.output import write_findings
 from foreshock_worker.output.settings import Output
 from foreshock_worker.progress import say

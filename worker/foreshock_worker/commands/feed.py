@@ -6,8 +6,8 @@ A new fault begins every day. After a restart it sends the same week again, whic
 from foreshock.values import DAY_MS
 from foreshock_worker.clock import now_ms
 from foreshock_worker.config import Config
-from foreshock_worker.decoding.plain import Destination, plain_messages
 from foreshock_worker.demo import fleet
+from foreshock_worker.formats.plain import Destination, plain_messages
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.progress import say
 from foreshock_worker.stopping import Stop

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from foreshock.findings import Finding
+from foreshock.records import Finding
 from foreshock_worker.config import Config
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.output import write_changes, write_findings

@@ -12,14 +12,14 @@ from foreshock.values import count, setting
 from foreshock_worker.advice.clear_rows import SAMPLE_SIZE
 from foreshock_worker.advice.summary import summary
 from foreshock_worker.config import Config
-from foreshock_worker.decoding.events import Events
-from foreshock_worker.decoding.rejection import furthest_ahead_ms
-from foreshock_worker.decoding.settings import Files, Input, Selection, Topics
-from foreshock_worker.decoding.sources import topic_decoder, topic_decoders
 from foreshock_worker.errors import printable
 from foreshock_worker.files import add_files_argument
 from foreshock_worker.files.reading import read_files
 from foreshock_worker.files.tally import Tally
+from foreshock_worker.formats.events import Events
+from foreshock_worker.formats.rejection import furthest_ahead_ms
+from foreshock_worker.formats.settings import Files, Input, Selection, Topics
+from foreshock_worker.formats.sources import topic_decoder, topic_decoders
 from foreshock_worker.kafka.settings import Connection
 
 

@@ -10,15 +10,15 @@ import os
 from argparse import ArgumentParser
 from collections import Counter
 
-from foreshock.findings import Finding
 from foreshock.forest import Forest
+from foreshock.records import Finding
 from foreshock.settings import Settings
 from foreshock_worker.advice.unmatched import unmatched
 from foreshock_worker.config import Config
-from foreshock_worker.decoding.events import Events
-from foreshock_worker.decoding.settings import Files, Input
 from foreshock_worker.errors import UsageError, counted, did_you_mean, printable, quoted
 from foreshock_worker.files import add_files_argument, read_events
+from foreshock_worker.formats.events import Events
+from foreshock_worker.formats.settings import Files, Input
 from foreshock_worker.output import write_findings
 from foreshock_worker.output.settings import Output
 from foreshock_worker.progress import Progress, say

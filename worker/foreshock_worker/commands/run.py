@@ -10,7 +10,7 @@ import sys
 from foreshock.settings import Settings
 from foreshock_worker.agents.settings import Worker
 from foreshock_worker.config import Config
-from foreshock_worker.decoding.settings import Input, Topics
+from foreshock_worker.formats.settings import Input, Topics
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.monitoring import logs
 
@@ -21,7 +21,7 @@ def main(config: Config) -> int:
     import asyncio
 
     from foreshock_worker.agents.app import Process
-    from foreshock_worker.decoding.sources import topic_decoders
+    from foreshock_worker.formats.sources import topic_decoders
     from foreshock_worker.kafka.topics import Names
 
     connection, decoders = config.get(Connection), topic_decoders(config)

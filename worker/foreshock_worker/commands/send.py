@@ -6,10 +6,10 @@ foreshock send alarms.csv --topic events --key-field device --type-field alarm
 from argparse import ArgumentParser
 
 from foreshock_worker.config import Config
-from foreshock_worker.decoding.plain import Destination, plain_messages
-from foreshock_worker.decoding.settings import Files, Input, Selection
 from foreshock_worker.errors import counted
 from foreshock_worker.files import add_files_argument, read_events
+from foreshock_worker.formats.plain import Destination, plain_messages
+from foreshock_worker.formats.settings import Files, Input, Selection
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.progress import Progress, say
 

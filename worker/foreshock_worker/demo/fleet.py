@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from foreshock.values import HOUR_MS
-from foreshock_worker.decoding.events import Events
+from foreshock_worker.formats.events import Events
 
 SECOND_MS = 1000
 FAULT_DAYS = 5

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from foreshock.findings import Finding
+from foreshock.records import Finding
 from foreshock_worker.demo.fleet import Fault
 from foreshock_worker.errors import printable
 from foreshock_worker.output import table, wording

@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 
-from foreshock.findings import Finding
+from foreshock.records import Finding
 from foreshock.settings import Settings
-from foreshock_worker.decoding.events import Events
-from foreshock_worker.decoding.plain import plain_messages
-from foreshock_worker.decoding.settings import DEFAULT_TOPIC
 from foreshock_worker.demo.child import POOL_FIELD, Child, running_worker
 from foreshock_worker.errors import Failure
+from foreshock_worker.formats.events import Events
+from foreshock_worker.formats.plain import plain_messages
+from foreshock_worker.formats.settings import DEFAULT_TOPIC
 from foreshock_worker.kafka import published, topics
 from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.embedded import embedded_broker

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from foreshock_worker.decoding.mapper import Mapper
-from foreshock_worker.decoding.payloads import MSGPACK_LIMITS, unparsed
-from foreshock_worker.decoding.rejection import Rejection
 from foreshock_worker.errors import UsageError
 from foreshock_worker.files.tally import Faults
+from foreshock_worker.formats.mapper import Mapper
+from foreshock_worker.formats.payloads import MSGPACK_LIMITS, unparsed
+from foreshock_worker.formats.rejection import Rejection
 
 BLANKS = re.compile(r"[\s\ufeff]*")
 

@@ -7,21 +7,21 @@ from typing import Any
 
 from foreshock_worker.advice.unmatched import unmatched
 from foreshock_worker.config import Config
-from foreshock_worker.decoding.dates import UnknownDayOrder, settle_day_order
-from foreshock_worker.decoding.events import ONE_SEQUENCE, Events
-from foreshock_worker.decoding.layout import Layout
-from foreshock_worker.decoding.mapper import Mapper
-from foreshock_worker.decoding.payloads import parser_of
-from foreshock_worker.decoding.rejection import Rejection
-from foreshock_worker.decoding.settings import Files, Selection
-from foreshock_worker.decoding.sources import file_layout
-from foreshock_worker.decoding.times import NEVER_MS, time_text
 from foreshock_worker.errors import UsageError, counted, listed
 from foreshock_worker.files.contents import Contents, name_of
 from foreshock_worker.files.items import item_names
 from foreshock_worker.files.rows import Baskets, read_json_lines, read_rows
 from foreshock_worker.files.table import find_header
 from foreshock_worker.files.tally import Faults, Tally
+from foreshock_worker.formats.dates import UnknownDayOrder, settle_day_order
+from foreshock_worker.formats.events import ONE_SEQUENCE, Events
+from foreshock_worker.formats.layout import Layout
+from foreshock_worker.formats.mapper import Mapper
+from foreshock_worker.formats.payloads import parser_of
+from foreshock_worker.formats.rejection import Rejection
+from foreshock_worker.formats.settings import Files, Selection
+from foreshock_worker.formats.sources import file_layout
+from foreshock_worker.formats.times import NEVER_MS, time_text
 from foreshock_worker.progress import say
 
 # Takes every record of a file through its mapper. It can be run again.

@@ -1,7 +1,7 @@
 cimport cython
 
-from foreshock_worker.decoding.mapper cimport Mapper
-from foreshock_worker.decoding.times cimport digits
+from foreshock_worker.formats.mapper cimport Mapper
+from foreshock_worker.formats.times cimport digits
 
 
 @cython.locals(width=Py_ssize_t, above=Py_ssize_t, done=Py_ssize_t, may_span_lines=bint, row=list)

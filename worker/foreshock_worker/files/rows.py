@@ -7,15 +7,15 @@ import csv
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from foreshock_worker.decoding.events import ONE_SEQUENCE
-from foreshock_worker.decoding.mapper import Mapper
-from foreshock_worker.decoding.payloads import unparsed
-from foreshock_worker.decoding.rejection import Rejection
-from foreshock_worker.decoding.times import digits
 from foreshock_worker.errors import quoted
 from foreshock_worker.files.contents import BYTE_ORDER_MARK
 from foreshock_worker.files.table import Header
 from foreshock_worker.files.tally import Faults
+from foreshock_worker.formats.events import ONE_SEQUENCE
+from foreshock_worker.formats.mapper import Mapper
+from foreshock_worker.formats.payloads import unparsed
+from foreshock_worker.formats.rejection import Rejection
+from foreshock_worker.formats.times import digits
 
 
 def read_rows(rows: Any, header: Header, mapper: Mapper, faults: Faults) -> None:

@@ -7,12 +7,12 @@ from itertools import islice, repeat
 from operator import add
 from typing import Any, NamedTuple
 
-from foreshock_worker.decoding.fields import column_choices, split_condition
-from foreshock_worker.decoding.layout import Layout
-from foreshock_worker.decoding.names import FLAGS
-from foreshock_worker.decoding.rejection import LARGEST_MESSAGE_BYTES, Rejection
 from foreshock_worker.errors import UsageError, counted, listed, nearest
 from foreshock_worker.files.contents import BYTE_ORDER_MARK, Contents
+from foreshock_worker.formats.fields import column_choices, split_condition
+from foreshock_worker.formats.layout import Layout
+from foreshock_worker.formats.names import FLAGS
+from foreshock_worker.formats.rejection import LARGEST_MESSAGE_BYTES, Rejection
 
 DELIMITERS = ",;\t|"
 LAST_HEADER_LINE = 100

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from foreshock_worker.decoding.dates import UnknownDayOrder
-from foreshock_worker.decoding.rejection import Rejection
+from foreshock_worker.formats.dates import UnknownDayOrder
+from foreshock_worker.formats.rejection import Rejection
 
 MOST_EXAMPLES = 10
 

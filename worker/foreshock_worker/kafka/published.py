@@ -6,7 +6,7 @@ import msgpack
 import orjson
 from confluent_kafka import OFFSET_BEGINNING, Message
 
-from foreshock.findings import VERSION, Finding
+from foreshock.records import VERSION, Finding
 from foreshock_worker.errors import Failure
 from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.failures import failing

@@ -6,7 +6,7 @@ import orjson
 from confluent_kafka import TIMESTAMP_CREATE_TIME, TIMESTAMP_NOT_AVAILABLE, Message
 
 from foreshock.timestamps import rfc3339
-from foreshock_worker.decoding.events import Events
+from foreshock_worker.formats.events import Events
 
 # The arguments of `Producer.produce`.
 Record = dict[str, Any]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from foreshock.timestamps import is_time
-from foreshock_worker.decoding.events import Events
+from foreshock_worker.formats.events import Events
 from foreshock_worker.kafka.routing import numbered
 from foreshock_worker.kafka.versioned import Format
 

@@ -6,7 +6,7 @@ Stored state depends on a key's partition never changing.
 from typing import TypeVar
 from zlib import crc32
 
-from foreshock_worker.decoding.events import Events
+from foreshock_worker.formats.events import Events
 
 T = TypeVar("T")
 

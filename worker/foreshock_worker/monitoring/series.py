@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import product
 
-from foreshock_worker.decoding.rejection import REASONS
+from foreshock_worker.formats.rejection import REASONS
 from foreshock_worker.kafka.rejected import REFUSALS
 from foreshock_worker.monitoring import catalogue
 from foreshock_worker.monitoring.metrics import Metrics

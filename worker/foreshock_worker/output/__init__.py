@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import orjson
 
-from foreshock.findings import Finding
+from foreshock.records import Finding
 from foreshock_worker.errors import Failure, UsageError
 from foreshock_worker.output import csv, table
 from foreshock_worker.output.settings import Output

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from foreshock.findings import Finding
+from foreshock.records import Finding
 from foreshock_worker.errors import printable
 
 COLUMNS = (

@@ -7,7 +7,7 @@ width, so that the rules are still in sight when the output ends.
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from foreshock.findings import Finding
+from foreshock.records import Finding
 from foreshock_worker.errors import counted, printable
 from foreshock_worker.output import wording
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from foreshock.announcing.sentences import duration_in_words
-from foreshock.findings import Finding
+from foreshock.records import Finding
 
 JOINERS = {"serial": " → ", "parallel": " + "}
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from confluent_kafka import OFFSET_BEGINNING, Message
 
-from foreshock.findings import Finding
+from foreshock.records import Finding
 from foreshock_worker.agents.context import Context
 from foreshock_worker.errors import Failure
 from foreshock_worker.kafka import published

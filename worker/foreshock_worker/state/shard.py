@@ -7,8 +7,8 @@ from typing import Any
 
 from confluent_kafka import KafkaError, KafkaException, Message
 
-from foreshock.findings import Finding
 from foreshock.forest import Forest
+from foreshock.records import Finding
 from foreshock_worker.kafka import rejected, routed
 
 

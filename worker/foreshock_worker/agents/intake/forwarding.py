@@ -7,9 +7,9 @@ from confluent_kafka import Message
 
 from foreshock_worker.agents.context import Context
 from foreshock_worker.clock import now_ms
-from foreshock_worker.decoding.decoder import Decoder
-from foreshock_worker.decoding.events import Events
-from foreshock_worker.decoding.rejection import furthest_ahead_ms
+from foreshock_worker.formats.decoder import Decoder
+from foreshock_worker.formats.events import Events
+from foreshock_worker.formats.rejection import furthest_ahead_ms
 from foreshock_worker.kafka import clients, rejected, routed
 from foreshock_worker.kafka.routing import split
 from foreshock_worker.kafka.topics import settings_of

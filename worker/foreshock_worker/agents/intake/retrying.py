@@ -7,10 +7,10 @@ from confluent_kafka import OFFSET_BEGINNING, KafkaException, Message, TopicPart
 from foreshock_worker.agents.context import Context
 from foreshock_worker.agents.intake.forwarding import Forwarder
 from foreshock_worker.config import Config
-from foreshock_worker.decoding.decoder import Decoder
-from foreshock_worker.decoding.layout import layout_of
-from foreshock_worker.decoding.settings import Input, Selection
-from foreshock_worker.decoding.sources import topic_decoder
+from foreshock_worker.formats.decoder import Decoder
+from foreshock_worker.formats.layout import layout_of
+from foreshock_worker.formats.settings import Input, Selection
+from foreshock_worker.formats.sources import topic_decoder
 from foreshock_worker.kafka import clients
 from foreshock_worker.kafka.cluster import Offsets
 from foreshock_worker.kafka.reading import Reader

@@ -16,7 +16,7 @@ from foreshock_worker.agents.context import Context
 from foreshock_worker.agents.intake.forwarding import Forwarder, Tally
 from foreshock_worker.agents.intake.losses import ResetAlarm, report_loss
 from foreshock_worker.agents.stage import Stage
-from foreshock_worker.decoding.decoder import Decoder
+from foreshock_worker.formats.decoder import Decoder
 from foreshock_worker.kafka.failures import failing_if_permanent
 from foreshock_worker.kafka.group import Group, Partitions
 from foreshock_worker.kafka.positions import Positions

@@ -15,7 +15,7 @@ from typing import Any
 
 import orjson
 
-from foreshock.findings import Finding
+from foreshock.records import Finding
 from foreshock_worker.errors import printable
 from foreshock_worker.output import wording
 

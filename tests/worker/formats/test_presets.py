@@ -1,0 +1,102 @@
+import pytest
+
+from foreshock.values import declared
+from foreshock_worker.formats.settings import Input, presets
+from tests.worker.formats.samples import (
+    AT,
+    PRESETS,
+    SHAPES,
+    accepted,
+    decode,
+    expected,
+    message,
+    read,
+)
+
+
+def alerts(*labels, status="firing"):
+    each = [{"status": status, "labels": given, "startsAt": AT} for given in labels]
+    return {"receiver": "ops", "status": "firing", "alerts": each}
+
+
+DISK = {"alertname": "DiskSlow", "instance": "db-1", "team": "storage"}
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_sample_gives_its_events_as_messages_and_as_a_file(name):
+    path = SHAPES / f"{name}.jsonl"
+    found, outcome = decode(path.read_bytes().splitlines(), "--preset", name)
+    assert not outcome.rejected
+    assert found == read(path, "--preset", name) == expected(path.name) != []
+
+
+def test_the_plant_export_gives_its_events():
+    flags = ["--key-field", "Unit", "--type-field", "Message", "--where", "State=1"]
+    assert read(SHAPES / "plant-export.csv", *flags) == expected("plant-export.csv") != []
+
+
+def test_every_preset_has_a_sample_and_is_named_in_the_help():
+    assert sorted(presets()) == PRESETS
+    assert all(name in declared(Input)["preset"].metadata["help"] for name in PRESETS)
+    assert all(preset.keys() <= declared(Input).keys() for preset in presets().values())
+
+
+def test_our_own_alerts_are_never_mined():
+    ours = {"alertname": "NewRule", "instance": "db-1", "source": "foreshock"}
+    assert accepted(alerts(ours, DISK), "--preset", "alertmanager") == [("db-1", "DiskSlow", AT)]
+
+
+def test_a_resolved_alert_in_a_firing_group_does_not_count():
+    assert accepted(alerts(DISK, status="resolved"), "--preset", "alertmanager") == []
+
+
+def test_a_grafana_alert_with_no_instance_takes_the_kafka_key_or_else_its_receiver():
+    body = alerts({"alertname": "High memory usage", "zone": "us-1"})
+    found, _ = decode([message(body, key=b"eu"), body], "--preset", "alertmanager")
+    assert [key for key, _, _ in found] == ["eu", "ops"]
+
+
+def test_one_field_of_a_preset_can_be_overridden():
+    flags = ["--preset", "alertmanager", "--key-field", "labels.team"]
+    assert accepted(alerts(DISK), *flags) == [("storage", "DiskSlow", AT)]
+
+
+@pytest.mark.parametrize(
+    ("where", "count"), [("labels.team=storage", 0), ("status=firing|resolved", 1), ("none", 1)]
+)
+def test_a_condition_replaces_only_the_presets_on_the_same_field(where, count):
+    resolved = alerts(DISK, status="resolved")
+    assert len(accepted(resolved, "--preset", "alertmanager", "--where", where)) == count
+
+
+@pytest.mark.parametrize("payload", [None, b"\x00\xff", {"type": "inner", "time": 5}, [1, 2]])
+def test_cloudevents_in_binary_mode_are_read_from_the_headers(payload):
+    headers = [("ce_source", b"/pump"), ("ce_type", b"hot"), ("ce_time", AT.encode())]
+    found = accepted(message(payload, headers=headers), "--preset", "cloudevents")
+    assert found == [("/pump", "hot", AT)]
+
+
+def test_kubernetes_lists_watches_series_and_nodes_are_read():
+    node = {"reason": "NodeNotReady", "involvedObject": {"name": "n1"}, "lastTimestamp": AT}
+    recurring = {
+        "reason": "BackOff",
+        "regarding": {"namespace": "shop", "name": "cart-0"},
+        "eventTime": "2026-03-01T08:00:00.000000Z",
+        "series": {"count": 9, "lastObservedTime": AT},
+    }
+    found, _ = decode([{"items": [node]}, {"object": recurring}], "--preset", "kubernetes")
+    assert found == [("n1", "NodeNotReady", AT), ("shop/cart-0", "BackOff", AT)]
+
+
+@pytest.mark.parametrize(("domain", "severity"), [("fault", "NORMAL"), ("heartbeat", "MAJOR")])
+def test_ves_clears_and_other_domains_do_not_count(domain, severity):
+    header = {"domain": domain, "sourceName": "gnb", "startEpochMicrosec": 1}
+    fault = {"alarmCondition": "SyncLost", "eventSeverity": severity}
+    body = {"event": {"commonEventHeader": header, "faultFields": fault}}
+    assert accepted(body, "--preset", "ves") == []
+
+
+def test_zabbix_nanoseconds_are_not_decimals():
+    problem = {"clock": 1772359200, "ns": 5_000_000, "value": 1, "name": "Fan"}
+    found = accepted(problem | {"hosts": [{"host": "a"}]}, "--preset", "zabbix")
+    assert found == [("a", "Fan", "2026-03-01T10:00:00.005Z")]
