@@ -41,11 +41,14 @@ class Names:
         self.routed = f"{name}.routed"
         self.state = f"{name}.state"
         self.findings = f"{name}.findings"
+        self.warnings = f"{name}.warnings"
+        self.incidents = f"{name}.incidents"
         self.rejected = f"{name}.rejected"
         self.positions = f"{name}.positions"
         self.alerts = f"{name}.alerts"
+        self.published = (self.findings, self.warnings, self.incidents)
         # A key has the same partition number in each of these.
-        self.paired = (self.routed, self.state, self.findings)
+        self.paired = (self.routed, self.state, *self.published)
 
     def refuse_as_input(self, topics: Iterable[str]) -> None:
         for topic in topics:
@@ -56,7 +59,7 @@ class Names:
 def ensure_worker_topics(cluster: Cluster, partitions: int | None) -> int:
     """Create what is missing, check what is there, and give the number of partitions."""
     names = Names(cluster.connection.name)
-    paired = {names.routed: KEPT, names.state: KEPT, names.findings: COMPACTED}
+    paired = {names.routed: KEPT, names.state: KEPT} | dict.fromkeys(names.published, COMPACTED)
     if cluster.embedded:
         for topic in (*paired, names.rejected, names.positions):
             ensure(cluster, topic, 1, {})
