@@ -10,6 +10,7 @@ from benchmarks.speed.decoding import nested_against_plain
 from benchmarks.speed.measure import Row, cpu_of, medians
 from foreshock import Miner
 from foreshock.forest import Forest
+from foreshock.records import Rule
 from tests.data import DATA
 
 EMDO = {"span": 50, "min_support": 1000}
@@ -44,7 +45,7 @@ def pruning(runs):
     for confidence in (0.1, 0.3, 0.5, 0.7):
         modes = [settings | {"rules": r, "min_confidence": confidence} for r in ("all", "pruned")]
         all_s, pruned_s = medians(runs, *(mining(stream, **mode) for mode in modes))
-        every, kept = (sum(f["kind"] == "rule" for f in mine(stream, **mode)) for mode in modes)
+        every, kept = (sum(isinstance(f, Rule) for f in mine(stream, **mode)) for mode in modes)
         detail = f"confidence {confidence}: {pruned_s:.2f} s for {kept:,} rules"
         detail += f" against {all_s:.2f} s for {every:,}"
         yield Row("`pruned` against `all`", detail, all_s / pruned_s)

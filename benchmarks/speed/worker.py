@@ -11,6 +11,7 @@ from benchmarks.speed import streams
 from benchmarks.speed.measure import PROGRAMS, Row, children_cpu, medians, peers
 from foreshock import Miner
 from foreshock.forest import Forest
+from foreshock.records import kind_of
 from foreshock.timestamps import rfc3339
 from foreshock_worker.kafka.writing import Writer
 from tests.data import DATA
@@ -66,7 +67,7 @@ def worker_speed(topic, stream, expected, *flags):
 def worker_job(stream, topic=None, pool=None):
     forest = Forest(Miner(horizon="30d", max_history=100_000, pool=pool).settings)
     forest.add(*stream)
-    expected = {finding["id"]: finding["kind"] for finding in forest.findings()}
+    expected = {finding.id: kind_of(finding) for finding in forest.findings()}
     flags = ["--pool", pool] if pool else []
     return partial(worker_speed, topic or filled(stream), stream, expected, *flags)
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from foreshock.announcing.episodes import episode_changes, live_episodes, retire_episodes
 from foreshock.announcing.notices import Notice, Notices
 from foreshock.announcing.rules import live_rules, rule_changes
-from foreshock.records import Finding
+from foreshock.records import AnyFinding, Rule
 from foreshock.rules.explain import explain
 from foreshock.rules.review import Review
 from foreshock.rules.waiting import Waiting
@@ -63,9 +63,9 @@ class Forest:
         max_keys = LARGEST_COUNT if self.max_keys is None else self.max_keys
         return self.registry.add(keys, types, times_ms, pools, now_ms, max_keys)
 
-    def count(self, now_ms: int | None = None, most: int | None = None) -> list[Finding]:
+    def count(self, now_ms: int | None = None, most: int | None = None) -> list[AnyFinding]:
         """Update the trees of up to `most` keys and pools, longest waiting first."""
-        changes: list[Finding] = []
+        changes: list[AnyFinding] = []
         queue, done = self.registry.uncounted, 0
         while queue and (most is None or done < most):
             subject = queue.popleft()
@@ -80,26 +80,26 @@ class Forest:
 
     def review(
         self, now_ms: int | None = None, most: int | None = None, in_turn: bool = True
-    ) -> list[Finding]:
+    ) -> list[AnyFinding]:
         """Judge the rules of up to `most` keys and pools.
 
         Unless `in_turn`, those whose counts have moved most may go ahead of the rest.
         """
-        changes: list[Finding] = []
+        changes: list[AnyFinding] = []
         for _ in range(len(self.waiting) if most is None else min(most, len(self.waiting))):
             self._review(self.waiting.next(in_turn), now_ms, changes)
         return changes
 
-    def review_if(self, is_due: Callable[[Subject], bool]) -> list[Finding]:
+    def review_if(self, is_due: Callable[[Subject], bool]) -> list[AnyFinding]:
         """Judge the rules of some, and leave the rest waiting."""
-        changes: list[Finding] = []
+        changes: list[AnyFinding] = []
         for subject in list(filter(is_due, self.waiting.ranks)):
             self._review(subject, None, changes)
         return changes
 
-    def drop_idle(self, now_ms: int) -> list[Finding]:
+    def drop_idle(self, now_ms: int) -> list[AnyFinding]:
         """Drop the keys to which nothing has come for a horizon. Call it only when caught up."""
-        changes: list[Finding] = []
+        changes: list[AnyFinding] = []
         if self.settings.horizon_ms is not None:
             limit = now_ms - self.settings.horizon_ms
             for key in [key for key in self.registry.keys.values() if key.arrived_ms <= limit]:
@@ -110,7 +110,7 @@ class Forest:
                 self._review(key, now_ms, changes)
         return changes
 
-    def findings(self, progress: Callable[[int, int], None] | None = None) -> list[Finding]:
+    def findings(self, progress: Callable[[int, int], None] | None = None) -> list[AnyFinding]:
         """All that is live, or would be if asked for changes now. It announces nothing.
 
         `progress` is told the steps done, and the steps in all.
@@ -141,7 +141,7 @@ class Forest:
     def largest(self, most: int) -> list[Size]:
         return largest(self.registry.subjects(), most)
 
-    def strongest(self, most: int) -> list[Finding]:
+    def strongest(self, most: int) -> list[Rule]:
         return strongest(self.registry.subjects(), most)
 
     def dump(self) -> Iterator[stored.Record]:
@@ -152,7 +152,7 @@ class Forest:
         """Take back records in the order of `dump`. `recheck` if the settings have changed."""
         stored.load(self.registry, record, recheck)
 
-    def recall(self, finding: Finding) -> None:
+    def recall(self, finding: AnyFinding) -> None:
         """Learn of a finding that was published after the loaded records were dumped."""
         stored.recall(self.registry, finding)
 
@@ -184,7 +184,9 @@ class Forest:
             key.overfull = False
             self.noted.history_cut(key)
 
-    def _announce_episodes(self, subject: Subject, now_ms: int | None, out: list[Finding]) -> None:
+    def _announce_episodes(
+        self, subject: Subject, now_ms: int | None, out: list[AnyFinding]
+    ) -> None:
         for order in self.unreported_orders:
             if order in subject.episodes:
                 retire_episodes(subject, order, "settings", out)
@@ -198,7 +200,7 @@ class Forest:
             self.settings.rules != "none" and subject.trees[0].frequent >= needed
         )
 
-    def _review(self, subject: Subject, now_ms: int | None, out: list[Finding]) -> None:
+    def _review(self, subject: Subject, now_ms: int | None, out: list[AnyFinding]) -> None:
         self.waiting.remove(subject)
         subject.drift = 0.0
         # A pool's keys may have been counted since the pool was.

@@ -6,7 +6,7 @@ from typing import TypedDict, Unpack
 
 from foreshock.announcing.notices import Notice
 from foreshock.forest import Forest
-from foreshock.records import Finding
+from foreshock.records import Finding, as_dicts
 from foreshock.settings import Settings
 from foreshock.subjects.registry import Refusal
 from foreshock.subjects.subject import Subject
@@ -89,12 +89,13 @@ class Miner:
         exact = settle or self._settle or self.settings.rules != "significant"
         self._settle = False
         changes = self._forest.count()
-        return (self._forest.review() if exact else self._forest.review_if(_is_due)) + changes
+        rules = self._forest.review() if exact else self._forest.review_if(_is_due)
+        return as_dicts(rules + changes)
 
     def findings(self) -> list[Finding]:
         """The live rules and then the live episodes, with their current figures."""
         self._settle = True
-        return self._forest.findings()
+        return as_dicts(self._forest.findings())
 
     def explain(self, antecedent: Name, consequent: Name) -> list[str]:
         """Lines that say why there is, or is not, a rule from one type to another."""

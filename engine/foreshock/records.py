@@ -1,95 +1,152 @@
-"""The record of a finding: what the library returns, a line of JSON, a message on the topic."""
+"""What Foreshock publishes: findings, warnings and incidents, as typed records.
+
+A record's `kind` is its tag. Fields with defaults are left out when they do not apply. Times are
+RFC 3339 text in UTC, so that a record is the same in Python, in a file and on a topic.
+"""
 
 from hashlib import blake2b
-from typing import Any
+from typing import Any, Literal
 
+from msgspec import Struct, to_builtins
 from orjson import dumps
 
-from foreshock.announcing.sentences import sentence
-from foreshock.rules.evidence import Evidence
-from foreshock.signature import NamedRule, Names
-from foreshock.subjects.subject import Subject
-from foreshock.timestamps import rfc3339
+FINDINGS_VERSION = 1
+WARNINGS_VERSION = 1
+INCIDENTS_VERSION = 1
 
-VERSION = 1
-
+# A record as the library returns it, and as tables and pages take it.
 Finding = dict[str, Any]
 
 
-class Records:
-    """Writes findings about one subject, as it is now."""
-
-    def __init__(self, subject: Subject) -> None:
-        self.key = subject.key
-        self.pool = subject.pool
-        since, until = subject.range()
-        self.since, self.until = rfc3339(since), rfc3339(until)
-
-    def episode(self, change: str, order: str, names: Names, support: int, keys: int) -> Finding:
-        record = self._start(change, "episode", order, (names,), keys)
-        record["events"] = list(names)
-        record["support"] = support
-        record["since"] = self.since
-        record["until"] = self.until
-        return record
-
-    def rule(self, change: str, name: NamedRule, evidence: Evidence) -> Finding:
-        order, antecedent, consequent = name
-        return self._start(change, "rule", order, (antecedent, consequent), evidence.keys) | {
-            "antecedent": list(antecedent),
-            "consequent": list(consequent),
-            "support": evidence.support,
-            "antecedent_support": evidence.antecedent_support,
-            "confidence": evidence.confidence,
-            "lift": evidence.lift,
-            "lead_time_ms": {
-                "p10": evidence.p10_ms,
-                "p50": evidence.p50_ms,
-                "p90": evidence.p90_ms,
-            },
-            "last_seen": list(evidence.last_seen),
-            "since": self.since,
-            "until": self.until,
-            "text": sentence(self.key, self.pool, name, evidence),
-        }
-
-    def _start(
-        self, change: str, kind: str, order: str, sides: tuple[Names, ...], keys: int
-    ) -> Finding:
-        identity = dumps((self.key, self.pool, kind, order, sides))
-        record: Finding = {
-            "version": VERSION,
-            "id": blake2b(identity, digest_size=12).hexdigest(),
-            "change": change,
-            "kind": kind,
-            "order": order,
-            "key": self.key,
-        }
-        if self.pool is not None:
-            record["pool"] = self.pool
-        if self.key is None:
-            record["keys"] = keys
-        return record
+class Record(Struct, tag_field="kind", kw_only=True, omit_defaults=True, gc=False):
+    version: int
+    id: str
 
 
-def evidence_of(rule: Finding) -> Evidence:
-    """The reverse of `Records.rule`."""
-    lead = rule["lead_time_ms"]
-    return Evidence(
-        rule["support"],
-        rule["antecedent_support"],
-        rule["lift"],
-        lead["p10"],
-        lead["p50"],
-        lead["p90"],
-        tuple(rule["last_seen"]),
-        rule.get("keys", 1),
-    )
+class Window(Struct, frozen=True, gc=False, rename={"start": "from"}):
+    """The least and the greatest lag, in milliseconds."""
+
+    start: int
+    until: int
 
 
-def stamped(record: Finding, announced_at: int | None, reason: str | None) -> Finding:
-    if announced_at is not None:
-        record["announced_at"] = rfc3339(announced_at)
-    if reason is not None:
-        record["reason"] = reason
-    return record
+class LeadTime(Struct, frozen=True, gc=False):
+    p10: int
+    p50: int
+    p90: int
+
+
+class Lags(Struct, frozen=True, gc=False):
+    """A histogram of a link's lags beside what chance would give. Edges lie round the bins."""
+
+    edges_ms: list[int]
+    seen: list[int]
+    chance: list[float]
+
+
+class Mined(Record, kw_only=True):
+    """What every finding has. A pool's has no key."""
+
+    change: str
+    order: str
+    key: str | None
+    pool: str | None = None
+    keys: int | None = None
+    support: int
+    since: str
+    until: str
+    announced_at: str | None = None
+    reason: str | None = None
+
+
+class Episode(Mined, tag="episode", kw_only=True):
+    events: list[str]
+
+
+class Group(Mined, tag="group", kw_only=True):
+    events: list[str]
+    lift: float
+    window_ms: Window
+    text: str
+
+
+class Rule(Mined, tag="rule", kw_only=True):
+    antecedent: list[str]
+    consequent: list[str]
+    antecedent_support: int
+    confidence: float
+    lift: float
+    lead_time_ms: LeadTime
+    window_ms: Window | None = None
+    via: list[str] | None = None
+    scope: Literal["neighbour"] | None = None
+    lags: Lags | None = None
+    last_seen: list[str]
+    text: str
+
+
+class Event(Struct, frozen=True, gc=False):
+    key: str
+    type: str
+    time: str
+
+
+class Warning(Record, tag="warning", kw_only=True, rename={"start": "from"}):
+    """That `expect` will have an onset on `key` after `at` and by `until`."""
+
+    state: Literal["open", "hit", "miss"]
+    key: str
+    pool: str | None = None
+    expect: str
+    at: str
+    start: str
+    until: str
+    probability: float
+    hits: int
+    trials: int
+    came_at: str | None
+    because: list[Event]
+    text: str
+
+
+class Alarm(Struct, frozen=True, gc=False):
+    """An onset with its repeats. `after` is the place of the alarm that it was put down to."""
+
+    key: str
+    type: str
+    time: str
+    count: int
+    after: int | None
+
+
+class Incident(Record, tag="incident", kw_only=True):
+    state: Literal["open", "closed"]
+    pool: str | None = None
+    events: int
+    root: Event
+    alarms: list[Alarm]
+    # The time of its latest event, which tells an incident of today from one in a backfill.
+    last_at: str
+    text: str
+
+
+AnyFinding = Episode | Group | Rule
+
+
+def id_of(*identity: object) -> str:
+    """The same for the same parts, on every worker and in every release."""
+    return blake2b(dumps(identity), digest_size=12).hexdigest()
+
+
+def kind_of(record: Record) -> str:
+    return str(record.__struct_config__.tag)
+
+
+def as_dict(record: Record) -> Finding:
+    plain: Finding = to_builtins(record)
+    return plain
+
+
+def as_dicts(records: list[Any]) -> list[Finding]:
+    plain: list[Finding] = to_builtins(records)
+    return plain

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from heapq import nlargest
 from typing import NamedTuple
 
-from foreshock.records import Finding, Records, stamped
+from foreshock.announcing.recorder import Recorder, stamped
+from foreshock.records import Rule
 from foreshock.subjects.subject import Subject
 
 
@@ -49,11 +50,11 @@ def largest(subjects: Iterable[Subject], most: int) -> list[Size]:
     return [Size(subject.key, subject.pool, subject.nodes()) for subject in found]
 
 
-def strongest(subjects: Iterable[Subject], most: int) -> list[Finding]:
+def strongest(subjects: Iterable[Subject], most: int) -> list[Rule]:
     """The live rules of highest confidence, then support, as last announced."""
     rules = ((subject, *rule) for subject in subjects for rule in subject.rules.items())
     found = nlargest(most, rules, key=lambda rule: (rule[2][0].confidence, rule[2][0].support))
     return [
-        stamped(Records(subject).rule("new", name, evidence), announced_at, None)
+        stamped(Recorder(subject).rule("new", name, evidence), announced_at, None)
         for subject, name, (evidence, announced_at) in found
     ]

@@ -124,8 +124,8 @@ def test_a_rule_is_updated_when_a_new_span_changes_its_lift():
         after.load(record, recheck=True)
     after.count()
     [new] = after.review()
-    assert (new["id"], new["change"]) == (old["id"], "updated")
-    assert new["lift"] == pytest.approx(old["lift"] / 10, rel=0.02)
+    assert (new.id, new.change) == (old.id, "updated")
+    assert new.lift == pytest.approx(old.lift / 10, rel=0.02)
 
 
 def test_a_run_of_repeats_counts_once_under_debounce():

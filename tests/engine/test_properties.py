@@ -6,10 +6,12 @@ from datetime import datetime
 from math import inf
 
 import msgpack
+import msgspec
 import pytest
 
 from foreshock import Miner, history
 from foreshock.forest import Forest
+from foreshock.records import AnyFinding, as_dicts
 from tests.engine import oracle
 from tests.engine.views import ORIGIN, Reader, name
 
@@ -172,13 +174,13 @@ def test_restarts_from_old_snapshots_repeat_and_orphan_nothing(seed):
             for record in snapshot:
                 forest.load(msgpack.unpackb(record))
             for finding in reader.seen[published:]:
-                forest.recall(finding)
+                forest.recall(msgspec.convert(finding, AnyFinding))
             for columns in log:
                 forest.add(*columns)
     reader.read(forest.count(ORIGIN) + forest.review(ORIGIN))
     whole.add_many(events)
     reader.agrees_with(whole.findings())
-    assert forest.findings() == whole.findings()
+    assert as_dicts(forest.findings()) == whole.findings()
     first = {}
     for change in reader.seen:
         if change["change"] == "new":

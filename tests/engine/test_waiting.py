@@ -25,7 +25,7 @@ def test_a_key_with_news_goes_ahead_of_those_with_more_of_the_same():
     cascades(forest, "9", range(201, 206), kinds="xy")
     forest.count()
     [rule] = forest.review(most=1, in_turn=False)
-    assert (rule["key"], rule["antecedent"]) == ("9", ["x"])
+    assert (rule.key, rule.antecedent) == ("9", ["x"])
 
 
 def test_keys_with_news_do_not_starve_the_rest():

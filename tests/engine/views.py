@@ -1,6 +1,7 @@
 """Findings in forms that are easy to compare."""
 
 from foreshock import Miner
+from foreshock.records import as_dicts
 
 # Times in the tests are milliseconds from here: large enough not to be taken for seconds.
 ORIGIN = 1_772_323_200_000
@@ -35,6 +36,7 @@ class Reader:
         self.seen = []
 
     def read(self, changes):
+        changes = as_dicts(changes)
         for change in changes:
             assert (change["id"] in self.live) == (change["change"] != "new"), change
             if change["change"] == "retired":
@@ -46,6 +48,7 @@ class Reader:
         return changes
 
     def agrees_with(self, findings):
+        findings = as_dicts(findings)
         assert {name(each) for each in self.live.values()} == {name(each) for each in findings}
         assert self.live.keys() == {each["id"] for each in findings}
         for finding in findings:

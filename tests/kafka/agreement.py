@@ -5,6 +5,7 @@ import tempfile
 
 import orjson
 
+from foreshock.records import as_dicts
 from foreshock.settings import Settings
 from foreshock_worker import cli
 from foreshock_worker.agents.settings import Worker
@@ -67,7 +68,7 @@ def assert_agrees(site, mined, *flags, timeout_s=120):
 
     # The topic's figures may lag, but those of the stored histories are exact.
     forests = stored_forests(site, *flags)
-    stored = {each["id"]: each for forest in forests for each in forest.findings()}
+    stored = {each["id"]: each for forest in forests for each in as_dicts(forest.findings())}
     for finding in mined:
         assert stored.get(finding["id"]) == finding, (stored.get(finding["id"]), finding)
     # These include the rules in the band between being announced and being retired.

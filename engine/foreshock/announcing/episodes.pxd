@@ -1,6 +1,6 @@
 cimport cython
 
-from foreshock.records cimport Records, stamped
+from foreshock.announcing.recorder cimport Recorder, stamped
 from foreshock.subjects.subject cimport Subject
 from foreshock.trees.tree cimport Tree, far_apart
 
@@ -10,7 +10,7 @@ cdef class Announcer:
     cdef Subject subject
     cdef Tree tree
     cdef dict live
-    cdef Records records
+    cdef Recorder records
     cdef object now_ms
     cdef list changes
 
@@ -29,9 +29,9 @@ cdef class Announcer:
 @cython.locals(tree=Tree, news=list)
 cpdef void episode_changes(Subject subject, now_ms, list changes)
 
-@cython.locals(records=Records, tree=Tree, listed=dict)
+@cython.locals(records=Recorder, tree=Tree, listed=dict)
 cpdef list live_episodes(Subject subject)
 
 cdef dict _listed(Subject subject, Tree tree, dict live)
-cdef dict _record(Records records, change, Tree tree, tuple names, int node)
-cdef dict _retired(Records records, order, dict live, tuple names, reason)
+cdef _record(Recorder records, change, Tree tree, tuple names, int node)
+cdef _retired(Recorder records, order, dict live, tuple names, reason)

@@ -1,6 +1,7 @@
 """Compares a subject's frequent episodes with those announced, for trees of either order."""
 
-from foreshock.records import Finding, Records, stamped
+from foreshock.announcing.recorder import Recorder, stamped
+from foreshock.records import AnyFinding
 from foreshock.sharing import shared
 from foreshock.signature import Names
 from foreshock.subjects.subject import Subject
@@ -13,12 +14,12 @@ class Announcer:
     """Tells of one tree's episodes, and keeps `live` and the tree's `told` in step with that."""
 
     def __init__(
-        self, subject: Subject, tree: Tree, now_ms: int | None, changes: list[Finding]
+        self, subject: Subject, tree: Tree, now_ms: int | None, changes: list[AnyFinding]
     ) -> None:
         self.subject = subject
         self.tree = tree
         self.live = subject.episodes.setdefault(tree.order, {})
-        self.records = Records(subject)
+        self.records = Recorder(subject)
         self.now_ms = now_ms
         self.changes = changes
 
@@ -59,7 +60,7 @@ class Announcer:
         self.changes.append(_retired(self.records, self.tree.order, self.live, names, reason))
 
 
-def episode_changes(subject: Subject, now_ms: int | None, changes: list[Finding]) -> None:
+def episode_changes(subject: Subject, now_ms: int | None, changes: list[AnyFinding]) -> None:
     for tree in subject.trees:
         news = tree.take_news()
         if news:
@@ -68,15 +69,15 @@ def episode_changes(subject: Subject, now_ms: int | None, changes: list[Finding]
             Announcer(subject, tree, now_ms, changes).compare_all()
 
 
-def retire_episodes(subject: Subject, order: str, reason: str, changes: list[Finding]) -> None:
-    records, live = Records(subject), subject.episodes.pop(order)
+def retire_episodes(subject: Subject, order: str, reason: str, changes: list[AnyFinding]) -> None:
+    records, live = Recorder(subject), subject.episodes.pop(order)
     for names in list(live):
         changes.append(_retired(records, order, live, names, reason))
 
 
-def live_episodes(subject: Subject) -> list[Finding]:
+def live_episodes(subject: Subject) -> list[AnyFinding]:
     """The episodes that are live or would be, shortest first, with their current supports."""
-    records, found = Records(subject), []
+    records, found = Recorder(subject), []
     for tree in subject.trees:
         listed = _listed(subject, tree, subject.episodes.get(tree.order, {}))
         for names in sorted(sorted(listed), key=len):
@@ -100,11 +101,11 @@ def _listed(subject: Subject, tree: Tree, live: Live) -> dict[Names, int]:
     return listed
 
 
-def _record(records: Records, change: str, tree: Tree, names: Names, node: int) -> Finding:
+def _record(records: Recorder, change: str, tree: Tree, names: Names, node: int) -> AnyFinding:
     keys = tree.nodes.keys(node) if records.key is None else 1
     return records.episode(change, tree.order, names, tree.node_support(node), keys)
 
 
-def _retired(records: Records, order: str, live: Live, names: Names, reason: str) -> Finding:
+def _retired(records: Recorder, order: str, live: Live, names: Names, reason: str) -> AnyFinding:
     support, announced_at = live.pop(names)
     return stamped(records.episode("retired", order, names, support, 0), announced_at, reason)

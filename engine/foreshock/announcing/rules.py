@@ -6,7 +6,8 @@ For significant rules the two thresholds lie apart, so a rule that hovers does n
 
 from collections.abc import Iterator
 
-from foreshock.records import Finding, Records, stamped
+from foreshock.announcing.recorder import Recorder, stamped
+from foreshock.records import AnyFinding
 from foreshock.rules.evidence import Evidence
 from foreshock.rules.review import Review
 from foreshock.signature import NamedRule, Rule
@@ -22,20 +23,21 @@ LEAD_STEP_MS = 1000
 Verdict = tuple[Rule, tuple[int, int] | None] | str
 
 
-def live_rules(review: Review) -> list[Finding]:
+def live_rules(review: Review) -> list[AnyFinding]:
     """The rules that are live or would be, with their current figures."""
-    records, found = Records(review.subject), []
+    records = Recorder(review.subject)
+    found: list[AnyFinding] = []
     for name, verdict in sorted(_verdicts(review), key=lambda item: item[0]):
         if not isinstance(verdict, str) and (evidence := review.evidence(verdict[0])):
             found.append(records.rule("new", name, evidence))
     return found
 
 
-def rule_changes(review: Review, now_ms: int | None, changes: list[Finding]) -> None:
+def rule_changes(review: Review, now_ms: int | None, changes: list[AnyFinding]) -> None:
     verdicts = list(_verdicts(review))
     if not verdicts:
         return
-    records, live = Records(review.subject), review.subject.rules
+    records, live = Recorder(review.subject), review.subject.rules
     for name, verdict in verdicts:
         told, announced_at = live.get(name, (None, now_ms))
         if isinstance(verdict, str):

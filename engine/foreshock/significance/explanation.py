@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from foreshock.announcing.sentences import duration_in_words
+from foreshock.sentences import duration_in_words
 from foreshock.significance.effect import Effect
 from foreshock.significance.link import Link
 

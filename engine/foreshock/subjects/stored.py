@@ -8,8 +8,9 @@ still to be announced. The columns in `past` are little-endian, as every support
 from array import array
 from typing import Any
 
+from foreshock.announcing.recorder import evidence_of
 from foreshock.history import History
-from foreshock.records import Finding, evidence_of
+from foreshock.records import AnyFinding, Rule
 from foreshock.rules.evidence import Evidence
 from foreshock.settings import PARALLEL, SERIAL
 from foreshock.sharing import shared
@@ -73,24 +74,24 @@ def load(registry: Registry, record: Record, recheck: bool) -> None:
         registry.enqueue(subject)
 
 
-def recall(registry: Registry, finding: Finding) -> None:
+def recall(registry: Registry, finding: AnyFinding) -> None:
     """Note a finding that was published after the snapshot was taken."""
-    subject = _subject(registry, finding["key"], finding.get("pool"))
-    at = to_millis(finding["announced_at"]) if "announced_at" in finding else None
+    subject = _subject(registry, finding.key, finding.pool)
+    at = to_millis(finding.announced_at) if finding.announced_at else None
     live: Any
     told: Evidence | int
-    if finding["kind"] == "rule":
+    if isinstance(finding, Rule):
         live, told = subject.rules, evidence_of(finding)
-        name: Any = finding["order"], tuple(finding["antecedent"]), tuple(finding["consequent"])
+        name: Any = finding.order, tuple(finding.antecedent), tuple(finding.consequent)
     else:
-        live, told = subject.episodes.setdefault(finding["order"], {}), finding["support"]
-        name = tuple(finding["events"])
-    if finding["change"] == "retired":
+        live, told = subject.episodes.setdefault(finding.order, {}), finding.support
+        name = tuple(finding.events)
+    if finding.change == "retired":
         live.pop(name, None)
     else:
         live[name] = told, at
     if isinstance(subject, Key) and not subject.size():
-        subject.since, subject.until = to_millis(finding["since"]), to_millis(finding["until"])
+        subject.since, subject.until = to_millis(finding.since), to_millis(finding.until)
     for tree in subject.trees:
         tree.retell()
     registry.enqueue(subject)

@@ -8,6 +8,7 @@ import pytest
 from confluent_kafka import Message
 
 from foreshock.forest import Forest
+from foreshock.records import Rule
 from foreshock.settings import Settings
 from foreshock_worker.agents.mining import miner as miner_module
 from foreshock_worker.agents.mining.miner import Miner
@@ -39,7 +40,7 @@ def feed(miner, events):
 
 
 def keys_with_rules(miner):
-    return {each["key"] for each in miner.shard.outbox.findings if each["kind"] == "rule"}
+    return {each.key for each in miner.shard.outbox.findings if isinstance(each, Rule)}
 
 
 def test_a_rule_comes_in_the_first_turn_when_the_worker_keeps_up(miner):

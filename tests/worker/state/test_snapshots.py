@@ -11,6 +11,7 @@ import pytest
 from confluent_kafka import Message
 
 from foreshock.forest import Forest
+from foreshock.records import as_dicts
 from foreshock.settings import Settings
 from foreshock_worker.errors import UsageError
 from foreshock_worker.kafka import positions, published
@@ -43,7 +44,7 @@ def mined(**settings):
     events = cascades("sw1", start_ms=10**12) + cascades("sw2", start_ms=10**12)
     shard.forest.add(*zip(*events, strict=True))
     shard.report(shard.forest.count(5) + shard.forest.review(5), 5)
-    shard.note("an id", {"change": "retired"}, 7)
+    shard.note("an id", SimpleNamespace(change="retired"), 7)
     return shard
 
 
@@ -84,8 +85,8 @@ def test_a_restored_shard_has_the_same_findings_and_nothing_to_announce():
 def test_a_tombstone_is_due_only_for_what_is_still_retired():
     shard = Shard(Forest(Settings()))
     for at_ms, id, change in [(1, "a", "retired"), (2, "b", "retired"), (3, "c", "retired")]:
-        shard.report([{"id": id, "change": change}], at_ms)
-    shard.report([{"id": "a", "change": "new"}], 4)
+        shard.report([SimpleNamespace(id=id, change=change)], at_ms)
+    shard.report([SimpleNamespace(id="a", change="new")], 4)
     shard.bury(before_ms=2)
     assert shard.outbox.tombstones == [], "it would overtake the findings in the outbox"
     shard.outbox.findings.clear()
@@ -129,12 +130,12 @@ def test_records_of_version_1_restore_a_partition():
     for offset, value in enumerate(stored_values("routed"), shard.offset):
         shard.apply(Message("routed", 0, offset, value=value), now_ms=0)
     for value in stored_values("findings"):
-        shard.forest.recall(published.finding_of(Message(value=value)))
+        shard.forest.recall(published.typed_finding_of(Message(value=value)))
 
     changes = shard.forest.count(9) + shard.forest.review(9)
 
-    assert [each for each in changes if each["change"] != "updated"] == []
-    rules = [each for each in shard.forest.findings() if each["kind"] == "rule"]
+    assert [each for each in changes if each.change != "updated"] == []
+    rules = [each for each in as_dicts(shard.forest.findings()) if each["kind"] == "rule"]
     assert [(each["key"], each["support"]) for each in rules] == [
         ("sw1", 8),
         ("sw2", 8),

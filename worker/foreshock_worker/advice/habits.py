@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median_low
 
-from foreshock.announcing.sentences import duration_in_words
+from foreshock.sentences import duration_in_words
 from foreshock_worker.formats.events import Events
 
 FLAP_MS = 60_000

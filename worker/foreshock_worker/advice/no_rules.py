@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from foreshock.announcing.sentences import duration_in_words
+from foreshock.sentences import duration_in_words
 from foreshock.settings import Settings
 from foreshock_worker.errors import counted
 from foreshock_worker.formats.events import Events

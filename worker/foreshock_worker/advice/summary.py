@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from foreshock.announcing.sentences import duration_in_words
+from foreshock.sentences import duration_in_words
 from foreshock.timestamps import rfc3339
 from foreshock_worker.advice.clear_rows import clear_rows
 from foreshock_worker.advice.habits import hints

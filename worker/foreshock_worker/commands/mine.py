@@ -11,7 +11,7 @@ from argparse import ArgumentParser
 from collections import Counter
 
 from foreshock.forest import Forest
-from foreshock.records import Finding
+from foreshock.records import Finding, as_dicts
 from foreshock.settings import Settings
 from foreshock_worker.advice.unmatched import unmatched
 from foreshock_worker.config import Config
@@ -78,7 +78,7 @@ def _refuse_to_overwrite(inputs: list[str], output: str | None) -> None:
 
 def _mine(forest: Forest) -> list[Finding]:
     with Progress("Mining", "steps") as shown:
-        return forest.findings(shown.reach)
+        return as_dicts(forest.findings(shown.reach))
 
 
 def _explain(forest: Forest, events: Events, cause: str, effect: str) -> None:

@@ -3,17 +3,21 @@
 from collections.abc import Callable
 
 import msgpack
+import msgspec
 import orjson
 from confluent_kafka import OFFSET_BEGINNING, Message
 
-from foreshock.records import VERSION, Finding
+from foreshock.records import FINDINGS_VERSION, AnyFinding, Finding, Record
 from foreshock_worker.errors import Failure
 from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.failures import failing
 from foreshock_worker.kafka.reading import Reader
 from foreshock_worker.kafka.topics import Names
 
-ENCODERS: dict[str, Callable[[Finding], bytes]] = {"json": orjson.dumps, "msgpack": msgpack.packb}
+ENCODERS: dict[str, Callable[[Record], bytes]] = {
+    "json": msgspec.json.encode,
+    "msgpack": msgspec.msgpack.encode,
+}
 
 
 def id_of(record: Message) -> str:
@@ -30,9 +34,14 @@ def finding_of(record: Message) -> Finding | None:
         version = finding["version"]
     except (ValueError, TypeError, KeyError):
         raise Failure(f"the record at {where} is not a finding") from None
-    if version != VERSION:
+    if version != FINDINGS_VERSION:
         raise Failure(f"the finding at {where} is from a newer release: upgrade foreshock")
     return dict(finding)
+
+
+def typed_finding_of(record: Message) -> AnyFinding | None:
+    finding: AnyFinding | None = msgspec.convert(finding_of(record), AnyFinding | None)
+    return finding
 
 
 def findings_reader(cluster: Cluster) -> Reader:

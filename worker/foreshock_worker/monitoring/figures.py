@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from foreshock.records import as_dicts
 from foreshock_worker.monitoring import catalogue
 from foreshock_worker.monitoring.metrics import Reading
 from foreshock_worker.output import wording
@@ -24,6 +25,6 @@ def figures_of(shard: Shard, partition: int) -> Iterator[Reading]:
     for size in forest.largest(catalogue.TOP):
         place = wording.place({"key": size.key, "pool": size.pool})
         yield catalogue.LARGEST, (place[:LONGEST_LABEL],), size.nodes
-    for rule in forest.strongest(catalogue.TOP):
+    for rule in as_dicts(forest.strongest(catalogue.TOP)):
         labels = (wording.place(rule)[:LONGEST_LABEL], wording.pattern(rule)[:LONGEST_LABEL])
         yield catalogue.STRONGEST, labels, rule["confidence"]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from foreshock.announcing.sentences import duration_in_words
 from foreshock.records import Finding
+from foreshock.sentences import duration_in_words
 
 JOINERS = {"serial": " → ", "parallel": " + "}
 

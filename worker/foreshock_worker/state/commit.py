@@ -19,10 +19,12 @@ from zlib import crc32
 
 from confluent_kafka import KafkaError, KafkaException
 
+from foreshock.records import kind_of
 from foreshock_worker.agents.context import Context
 from foreshock_worker.kafka import clients
 from foreshock_worker.kafka.failures import failing_if_permanent
 from foreshock_worker.kafka.published import ENCODERS
+from foreshock_worker.kafka.rejected import Headers
 from foreshock_worker.kafka.writing import put
 from foreshock_worker.monitoring import catalogue
 from foreshock_worker.state.records import FORMAT, Mark, Record, Seal, cut
@@ -147,11 +149,11 @@ class Committer:
         for finding in outbox.findings:
             value = encode(finding)
             size += len(value)
-            headers = [("kind", finding["kind"]), ("change", finding["change"])]
+            headers: Headers = [("kind", kind_of(finding)), ("change", finding.change)]
             try:
-                produce(topic, value, finding["id"], self._partition, headers=headers)
+                produce(topic, value, finding.id, self._partition, headers=headers)
             except BufferError:
-                place = {"key": finding["id"], "partition": self._partition}
+                place = {"key": finding.id, "partition": self._partition}
                 self._put(topic, value=value, headers=headers, **place)
         return size
 
@@ -163,7 +165,7 @@ class Committer:
         put(self._producer, self._check, topic, **record)
 
     def _count(self, outbox: Outbox) -> None:
-        changes = Counter((finding["kind"], finding["change"]) for finding in outbox.findings)
+        changes = Counter((kind_of(finding), finding.change) for finding in outbox.findings)
         for labels, number in changes.items():
             self._context.metrics.add(catalogue.FINDINGS, number, *labels)
         for reason, number in Counter(reason for reason, _ in outbox.rejections).items():

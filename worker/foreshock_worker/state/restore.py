@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from confluent_kafka import OFFSET_BEGINNING, Message
 
-from foreshock.records import Finding
+from foreshock.records import AnyFinding
 from foreshock_worker.agents.context import Context
 from foreshock_worker.errors import Failure
 from foreshock_worker.kafka import published
@@ -81,9 +81,9 @@ class Restorer:
         shard.outbox = Outbox()
 
     def _recall(self, shard: Shard, offset: int) -> None:
-        last: dict[str, Finding] = {}
+        last: dict[str, AnyFinding] = {}
         for record in self._read(self._names.findings, offset):
-            id, finding = published.id_of(record), published.finding_of(record)
+            id, finding = published.id_of(record), published.typed_finding_of(record)
             shard.note(id, finding, record.timestamp()[1])
             shard.log_bytes += len(record)
             shard.changed = True

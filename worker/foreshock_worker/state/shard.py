@@ -8,7 +8,7 @@ from typing import Any
 from confluent_kafka import KafkaError, KafkaException, Message
 
 from foreshock.forest import Forest
-from foreshock.records import Finding
+from foreshock.records import AnyFinding
 from foreshock_worker.kafka import rejected, routed
 
 
@@ -17,7 +17,7 @@ class Outbox:
     """What the next commit writes. Tombstones go first, so none deletes a finding that is back."""
 
     tombstones: list[str] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[AnyFinding] = field(default_factory=list)
     rejections: list[tuple[str, rejected.Record]] = field(default_factory=list)
 
     def __len__(self) -> int:
@@ -69,16 +69,16 @@ class Shard:
             self.outbox.rejections.append((reason, rejection))
         return len(events) - len(refusals), record.sent_ms
 
-    def report(self, findings: list[Finding], now_ms: int) -> None:
+    def report(self, findings: list[AnyFinding], now_ms: int) -> None:
         self.outbox.findings += findings
         for finding in findings:
-            if finding["change"] == "retired" or self.retired_ms:
-                self.note(finding["id"], finding, now_ms)
+            if finding.change == "retired" or self.retired_ms:
+                self.note(finding.id, finding, now_ms)
 
-    def note(self, id: str, finding: Finding | None, at_ms: int) -> None:
+    def note(self, id: str, finding: AnyFinding | None, at_ms: int) -> None:
         """Keep track of which findings' last record is `retired`."""
         self.retired_ms.pop(id, None)
-        if finding and finding["change"] == "retired":
+        if finding and finding.change == "retired":
             self.retired_ms[id] = at_ms
 
     def bury(self, before_ms: int) -> None:

@@ -1,16 +1,9 @@
 """Says a rule in plain words."""
 
 from foreshock.rules.evidence import Evidence
+from foreshock.sentences import duration_in_words, list_in_words
 from foreshock.settings import SERIAL
 from foreshock.signature import NamedRule, Names
-
-# Each unit is used up to the point where the next one reads better.
-UNITS = (
-    (1000, 1, "ms"),
-    (120_000, 1000, "s"),
-    (7_200_000, 60_000, "min"),
-    (172_800_000, 3_600_000, "h"),
-)
 
 
 def sentence(key: str | None, pool: str | None, name: NamedRule, evidence: Evidence) -> str:
@@ -25,12 +18,6 @@ def sentence(key: str | None, pool: str | None, name: NamedRule, evidence: Evide
     )
 
 
-def duration_in_words(millis: int) -> str:
-    size, unit = next(((s, u) for limit, s, u in UNITS if millis < limit), (86_400_000, "d"))
-    value = millis / size
-    return f"{round(value, 1):g} {unit}" if value < 10 else f"{value:.0f} {unit}"
-
-
 def _place(key: str | None, pool: str | None, keys: int) -> str:
     if key is not None:
         return f"On {key}, " if key else ""
@@ -41,4 +28,4 @@ def _place(key: str | None, pool: str | None, keys: int) -> str:
 def _side(order: str, names: Names) -> str:
     if order == SERIAL or len(names) == 1:
         return " then ".join(names)
-    return f"{', '.join(names[:-1])} and {names[-1]}, in any order,"
+    return f"{list_in_words(names)}, in any order,"
