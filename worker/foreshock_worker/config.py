@@ -1,9 +1,9 @@
 """Fills settings from flags, variables and a TOML file, in that order of strength."""
 
 import re
-from argparse import Namespace
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import Field
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 from foreshock.values import SettingError, declared, read_settings
@@ -32,7 +32,7 @@ def declarations(groups: Iterable[type]) -> dict[str, Field[Any]]:
 class Config:
     """What the user asked for. `args` holds the arguments that are not settings."""
 
-    def __init__(self, args: Namespace, variables: Mapping[str, str]) -> None:
+    def __init__(self, args: SimpleNamespace, variables: Mapping[str, str]) -> None:
         self.args = args
         self.path: str | None = getattr(args, "config", None) or variables.get(PREFIX + "CONFIG")
         self._variables = {name: value for name, value in variables.items() if value}
@@ -67,7 +67,7 @@ class Config:
 
     def _find(self, name: str, field: Field[Any]) -> tuple[Any, str] | None:
         """The strongest value of a setting, and where it is from."""
-        if (flag := getattr(self.args, name, None)) is not None:
+        if (flag := getattr(self.args, name, None)) not in (None, []):
             return flag, flag_of(name)
         if variable := self._variables.get(variable_of(name)):
             several = field.metadata.get("repeat")

@@ -1,9 +1,10 @@
 """Writes docs/settings.md from the declarations: `python -m tests.worker.commands.reference`."""
 
 from foreshock.values import declared
-from foreshock_worker.cli import COMMANDS, command, default_of, title_of
+from foreshock_worker.commands import COMMANDS, command
 from foreshock_worker.config import declarations
 from foreshock_worker.formats.settings import Input, Selection, Source, Threshold
+from foreshock_worker.parameters import default_of, title_of
 from tests.data import ROOT
 
 PAGE = ROOT / "docs" / "settings.md"

@@ -1,5 +1,6 @@
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -53,6 +54,9 @@ def test_one_file_serves_every_command_and_foreign_variables_are_let_be(write):
         ("mien", {}, "", "did you mean mine?"),
         ("mine", {}, "", "required: FILE"),
         ("mine a --min-suport 3", {}, "", "unknown flag --min-suport; did you mean --min-support?"),
+        ("mine a --output --skip-bad-rows", {}, "", "--output is missing its value"),
+        ("mine a --span", {}, "", "'--span' requires an argument"),
+        ("findings --kind rules", {}, "", "'rules' is not one of"),
         ("mine a --span soon", {}, "", "--span: expected a duration"),
         ("mine a --span -5m", {}, "", "--span: expected a duration"),
         ("mine a --max-length 99", {}, "", "max-length: at most"),
@@ -174,4 +178,4 @@ def test_progress_shows_on_a_terminal_only(monkeypatch, capfd):
 def test_a_flag_of_other_commands_is_said_to_be_theirs(foreshock):
     code, _, err = foreshock("inspect", "a.csv", "--span", "20m")
     assert code == 2
-    assert "--span, which is for demo, mine, run, retry" in err
+    assert re.search("--span, which is for demo, mine, .*run, .*retry", err)

@@ -1,4 +1,4 @@
-"""Forward each new rule on the findings topic to Alertmanager, until stopped.
+"""Forward new rules to Alertmanager, until stopped.
 
 foreshock alert --alertmanager http://127.0.0.1:9093 --consequent '*_down'
 """

@@ -1,11 +1,14 @@
-"""Watch the real worker learn rules, on an embedded broker. It ends with a summary and a report.
+"""Watch the worker learn, on an embedded broker.
+
+It ends with a summary and a report.
 
 foreshock demo
 foreshock demo alarms.csv --key-field device --type-field alarm --time-field start
 """
 
 import os
-from argparse import ArgumentParser
+
+import click
 
 from foreshock.settings import Settings
 from foreshock.values import DAY_MS
@@ -13,27 +16,27 @@ from foreshock_worker.clock import now_ms
 from foreshock_worker.config import Config
 from foreshock_worker.demo import fleet, narration
 from foreshock_worker.errors import UsageError, counted, printable
-from foreshock_worker.files import add_files_argument, read_events
+from foreshock_worker.files import read_events
 from foreshock_worker.formats.events import Events
 from foreshock_worker.formats.settings import Files, Input
 from foreshock_worker.output import write_findings
 from foreshock_worker.output.settings import Output
+from foreshock_worker.parameters import FilesArgument
 from foreshock_worker.progress import say
 
 GROUPS = (Input, Files, Settings)
+PARAMETERS = (
+    FilesArgument(required=False),
+    click.Option(
+        ["--report"],
+        metavar="FILE",
+        default="foreshock-demo.html",
+        help="where to write the HTML report (default: foreshock-demo.html)",
+    ),
+)
 
 DAYS = 10
 FAULTS = [fleet.fault_of(day) for day in range(len(fleet.CASCADES))]
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add_files_argument(parser, "*")
-    parser.add_argument(
-        "--report",
-        metavar="FILE",
-        default="foreshock-demo.html",
-        help="where to write the HTML report (default: %(default)s)",
-    )
 
 
 def main(config: Config) -> int:

@@ -1,6 +1,8 @@
-"""Send a made-up switch fleet's alarms to a topic: its last week, then each one as it happens.
+"""Put made-up alarms on a topic, without end.
 
-A new fault begins every day. After a restart it sends the same week again, which changes no count.
+It sends a switch fleet's last week, then each alarm as it happens. A new fault
+begins every day. After a restart it sends the same week again, which changes
+no count.
 """
 
 from foreshock.values import DAY_MS

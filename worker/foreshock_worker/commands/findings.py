@@ -1,7 +1,8 @@
-"""Print the findings that are live on the worker's findings topic."""
+"""Print the worker's live findings."""
 
-from argparse import ArgumentParser
 from collections.abc import Iterator
+
+import click
 
 from foreshock.records import Finding
 from foreshock_worker.config import Config
@@ -12,13 +13,12 @@ from foreshock_worker.progress import say
 from foreshock_worker.stopping import Stop
 
 GROUPS = (Output, Connection)
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "-f", "--follow", action="store_true", help="go on to print each change, until stopped"
-    )
-    parser.add_argument("--kind", choices=("rule", "episode"), help="print only this kind")
+PARAMETERS = (
+    click.Option(
+        ["-f", "--follow"], is_flag=True, help="go on to print each change, until stopped"
+    ),
+    click.Option(["--kind"], type=click.Choice(["rule", "episode"]), help="print only this kind"),
+)
 
 
 def main(config: Config) -> int:

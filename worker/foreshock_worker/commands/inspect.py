@@ -1,11 +1,14 @@
-"""Show how files, or the latest messages of topics, are understood. No offset is committed.
+"""Show how a file or a topic is understood.
+
+Of a topic it reads the latest messages, and commits no offset.
 
 foreshock inspect alarms.csv --type-field alarm
 foreshock inspect --topics alerts --preset alertmanager
 """
 
-from argparse import ArgumentParser
 from dataclasses import dataclass
+
+import click
 
 from foreshock.settings import Settings
 from foreshock.values import count, setting
@@ -13,7 +16,6 @@ from foreshock_worker.advice.clear_rows import SAMPLE_SIZE
 from foreshock_worker.advice.summary import summary
 from foreshock_worker.config import Config
 from foreshock_worker.errors import printable
-from foreshock_worker.files import add_files_argument
 from foreshock_worker.files.reading import read_files
 from foreshock_worker.files.tally import Tally
 from foreshock_worker.formats.events import Events
@@ -21,6 +23,7 @@ from foreshock_worker.formats.rejection import furthest_ahead_ms
 from foreshock_worker.formats.settings import Files, Input, Selection, Topics
 from foreshock_worker.formats.sources import topic_decoder, topic_decoders
 from foreshock_worker.kafka.settings import Connection
+from foreshock_worker.parameters import FilesArgument
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,10 @@ class Sample:
 
 
 GROUPS = (Input, Files, Selection, Topics, Sample, Connection)
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add_files_argument(parser, "*")
-    parser.add_argument("--topic", help="read only this topic")
+PARAMETERS = (
+    FilesArgument(required=False),
+    click.Option(["--topic"], metavar="TOPIC", help="read only this topic"),
+)
 
 
 def main(config: Config) -> int:

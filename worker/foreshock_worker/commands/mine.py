@@ -1,4 +1,4 @@
-"""Find episodes and rules in files: the worker's engine, with no broker.
+"""Find episodes and rules in files, with no broker.
 
 foreshock mine alarms.csv --key-field device --type-field alarm --time-field start
 foreshock mine alarms.jsonl --preset zabbix --pool all --output report.html
@@ -7,8 +7,9 @@ foreshock mine alarms.csv --explain link_down bgp_down
 
 import gc
 import os
-from argparse import ArgumentParser
 from collections import Counter
+
+import click
 
 from foreshock.forest import Forest
 from foreshock.records import Finding, as_dicts
@@ -16,26 +17,24 @@ from foreshock.settings import Settings
 from foreshock_worker.advice.unmatched import unmatched
 from foreshock_worker.config import Config
 from foreshock_worker.errors import UsageError, counted, did_you_mean, printable, quoted
-from foreshock_worker.files import add_files_argument, read_events
+from foreshock_worker.files import read_events
 from foreshock_worker.formats.events import Events
 from foreshock_worker.formats.settings import Files, Input
 from foreshock_worker.output import write_findings
 from foreshock_worker.output.settings import Output
+from foreshock_worker.parameters import FilesArgument
 from foreshock_worker.progress import Progress, say
 
 GROUPS = (Input, Files, Settings, Output)
+PARAMETERS = (
+    FilesArgument(),
+    click.Option(["--explain"], nargs=2, metavar="A B", help="say why A => B is a rule, or is not"),
+)
 
 REFUSALS = {
     "too_old": "older than their key's horizon",
     "too_many_types": "of types past the most that a key can have; is --type-field right?",
 }
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add_files_argument(parser, "+")
-    parser.add_argument(
-        "--explain", nargs=2, metavar=("A", "B"), help="say why A => B is a rule, or is not"
-    )
 
 
 def main(config: Config) -> int:

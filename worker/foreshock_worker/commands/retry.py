@@ -1,7 +1,8 @@
-"""Send rejected messages through again, after the mapping or a limit has been fixed.
+"""Send rejected messages through again.
 
-Give it the worker's settings. Events go straight to the workers, not back to the input topics.
-It starts where the last retry ended, and what fails again stays for the next.
+Fix the mapping or the limit first, and give it the worker's settings. Events go
+straight to the workers, not back to the input topics. It starts where the last
+retry ended, and what fails again stays for the next.
 """
 
 from foreshock.settings import Settings

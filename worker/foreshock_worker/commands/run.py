@@ -1,5 +1,6 @@
-"""Run the worker: read events from Kafka, and publish episodes and rules as they change.
+"""Run the worker.
 
+It reads events from Kafka, and publishes episodes and rules as they change.
 Start more copies with the same --name to share the work. SIGTERM stops it cleanly.
 """
 

@@ -1,23 +1,21 @@
-"""Put the events of files on a topic, one message each, in the plain shape.
+"""Put the events of files on a topic.
+
+Each event becomes one message, in the plain shape.
 
 foreshock send alarms.csv --topic events --key-field device --type-field alarm
 """
 
-from argparse import ArgumentParser
-
 from foreshock_worker.config import Config
 from foreshock_worker.errors import counted
-from foreshock_worker.files import add_files_argument, read_events
+from foreshock_worker.files import read_events
 from foreshock_worker.formats.plain import Destination, plain_messages
 from foreshock_worker.formats.settings import Files, Input, Selection
 from foreshock_worker.kafka.settings import Connection
+from foreshock_worker.parameters import FilesArgument
 from foreshock_worker.progress import Progress, say
 
 GROUPS = (Destination, Input, Files, Selection, Connection)
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add_files_argument(parser, "+")
+PARAMETERS = (FilesArgument(),)
 
 
 def main(config: Config) -> int:
