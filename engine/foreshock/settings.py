@@ -1,7 +1,8 @@
-"""The mining settings, declared once for the library, the commands and the worker."""
+"""The engine's settings, declared once for the library, the commands and the worker."""
 
 from dataclasses import dataclass
 
+from foreshock.mute import mute_patterns
 from foreshock.values import (
     DAY_MS,
     LONGEST_MS,
@@ -9,6 +10,7 @@ from foreshock.values import (
     count,
     duration,
     fraction,
+    on_or_off,
     one_of,
     or_none,
     positive_duration,
@@ -79,12 +81,28 @@ class Settings:
         (), texts, "a type to leave out, or a glob such as 'heartbeat*'", repeat=True
     )
     consequent: tuple[str, ...] = setting(
-        (), texts, "report only rules that lead to this type, or glob", repeat=True
+        (), texts, "report only rules and warnings that lead to this type, or glob", repeat=True
+    )
+    topology: str | None = setting(
+        None,
+        text,
+        "a CSV file whose first two columns are neighbouring keys, under a header; or pool, for"
+        " all keys of a pool",
+        metavar="FILE",
+    )
+    mute: tuple[str, ...] = setting(
+        (),
+        mute_patterns,
+        "a link to overrule, with globs: it is not published, warns of nothing and groups nothing",
+        repeat=True,
+        metavar="'[KEY:] A => B'",
     )
 
     def __post_init__(self) -> None:
         if self.longest > LONGEST_EPISODE:
             raise SettingError(f"max-length: at most {LONGEST_EPISODE}, not {self.max_length}")
+        if self.topology is not None and self.pool is None:
+            raise SettingError("topology: neighbours are counted within a pool; add --pool all")
 
     @property
     def orders(self) -> tuple[str, ...]:
@@ -109,3 +127,15 @@ class Settings:
         if self.min_confidence is not None:
             return self.min_confidence
         return 0.0 if self.rules == "significant" else 0.5
+
+
+@dataclass(frozen=True)
+class Watching:
+    """What to do with what has been learnt: warn of onsets, and group them into incidents."""
+
+    warnings: bool = setting("on", on_or_off, "whether to raise warnings: on or off")
+    incidents: bool = setting("on", on_or_off, "whether to group alarms into incidents: on or off")
+    quiet_ms: int = setting(
+        "5m", duration, "how long a type stays active on a key after each of its events"
+    )
+    warn_above: float = setting(0.5, fraction, "the least probability of a warning")

@@ -110,6 +110,10 @@ def one_of(*choices: str) -> Parser[str]:
     return parse
 
 
+def on_or_off(value: Any) -> bool:
+    return value if isinstance(value, bool) else one_of("on", "off")(str(value).lower()) == "on"
+
+
 def or_none(parse: Parser[T], word: str = "none") -> Parser[T | None]:
     """Let `none` lift a limit."""
     return lambda value: None if value is None or str(value).lower() == word else parse(value)
