@@ -16,8 +16,8 @@ x-foreshock: &foreshock
   build:
     context: .
     dockerfile: deploy/Dockerfile
-  environment:
-    FORESHOCK_BROKERS: kafka:19092
+  # Not `environment`, which a service's own would replace whole, brokers and all.
+  env_file: deploy/compose.env
   read_only: true
   cap_drop: [ALL]
   depends_on:
