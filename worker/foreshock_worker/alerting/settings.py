@@ -3,44 +3,13 @@
 import re
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 from foreshock.globs import matcher
 from foreshock.records import Finding
 from foreshock.values import count, duration, fraction, positive_duration, setting, text, texts
-from foreshock_worker.agents.settings import address
+from foreshock_worker.addresses import address, urls
 
 OWN_LABELS = ("alertname", "source", "id", "key", "pool", "rule", "order", "consequent")
-# No @ in the path: it follows a password with a bare /, whose start would be logged as the port.
-URL = re.compile(
-    r"""https?://
-    ([^/?#]*@)?                       # credentials
-    (\[[^/?#@\]]+\] | [^/?#@:\[\]]+)  # host
-    (:\d*)?
-    (/[^?#@]*)?""",
-    re.VERBOSE | re.IGNORECASE,
-)
-
-
-def _urls(value: Any) -> tuple[str, ...]:
-    """No error repeats a URL, which may hold a password."""
-    urls = texts(value)
-    if not all(map(_is_url, urls)):
-        raise ValueError(
-            "expected a URL such as http://127.0.0.1:9093; "
-            "percent-encode punctuation in a user name or password, such as %2F for /"
-        )
-    return urls
-
-
-def _is_url(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        # As the socket will, which refuses an empty or overlong label.
-        host, port = (parts.hostname or "").encode("idna"), parts.port
-    except ValueError:
-        return False
-    return bool(host and port != 0 and re.fullmatch("[!-~]+", url) and URL.fullmatch(url))
 
 
 def _labels(value: Any) -> tuple[tuple[str, str], ...]:
@@ -61,7 +30,7 @@ class Alerting:
 
     alertmanager: tuple[str, ...] = setting(
         (),
-        _urls,
+        urls,
         "Alertmanager's address, with user:password@ if it needs one; give each of a cluster",
         repeat=True,
         secret=True,
