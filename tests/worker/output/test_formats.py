@@ -8,10 +8,10 @@ import pytest
 
 from foreshock import Miner
 from foreshock_worker.errors import UsageError
-from foreshock_worker.output import write_changes, write_findings
+from foreshock_worker.output import write_changes, write_findings, write_records
 from foreshock_worker.output.settings import Output
 from tests.data import ROOT
-from tests.worker.output.samples import episode, rule
+from tests.worker.output.samples import FLOOD, episode, group, incident, rule, warning
 
 
 @pytest.fixture
@@ -38,6 +38,26 @@ def test_csv_has_a_row_for_each_finding(written):
     assert (first["confidence"], first["lead_time_p90_ms"]) == ("0.9", "38000")
     assert first["last_seen"] == "2026-03-01T10:00:40.000Z"
     assert (second["events"], second["confidence"]) == ('a,"b" + c', "")
+
+
+def test_csv_has_a_rules_window_and_way_and_tells_a_group_from_an_episode(written):
+    far = rule(window_ms={"from": 20_000, "until": 41_000}, via=["x", "y"], scope="neighbour")
+    first, second = rows(written([far, group()], "csv"))
+    assert list(first.values())[-4:] == ["20000", "41000", "x > y", "neighbour"]
+    assert (second["kind"], second["events"]) == ("group", "bgp_down + link_down")
+
+
+def test_warnings_and_incidents_share_one_csv(capsys):
+    write_records([warning(expect="=1+1"), incident(FLOOD)], Output("csv"), ("warning", "incident"))
+    first, second = rows(capsys.readouterr().out)
+    assert (first["expect"], first["because"], first["root"]) == ("'=1+1", "error2 and error3", "")
+    assert (second["key"], second["root"], second["onsets"]) == ("core1", "psu_fail", "5")
+    assert second["symptoms"] == "uplink_down on leaf1, leaf2; bgp_down on leaf1; fan_fast"
+
+
+def test_warnings_have_no_report():
+    with pytest.raises(UsageError, match="no report"):
+        write_records([], Output("html"), ("warning",))
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1+1", "@SUM(A1)", " =1+1", "\t=1+1", "\r=1"])

@@ -8,6 +8,7 @@ from foreshock.records import Finding
 from foreshock_worker.config import Config
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.output import write_changes, write_findings
+from foreshock_worker.output.kinds import FINDINGS
 from foreshock_worker.output.settings import Output
 from foreshock_worker.progress import say
 from foreshock_worker.stopping import Stop
@@ -30,7 +31,11 @@ def main(config: Config) -> int:
     if config.args.follow:
         write_changes(filter(is_wanted, _followed(connection)), output)
     else:
-        write_findings(list(filter(is_wanted, _live(connection))), output, config.args.kind)
+        write_findings(
+            list(filter(is_wanted, _live(connection))),
+            output,
+            (config.args.kind,) if config.args.kind else FINDINGS,
+        )
     return 0
 
 

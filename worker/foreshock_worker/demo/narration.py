@@ -9,11 +9,13 @@ from itertools import pairwise
 from foreshock.records import Finding
 from foreshock_worker.demo.fleet import Fault
 from foreshock_worker.errors import printable
-from foreshock_worker.output import table, wording
+from foreshock_worker.output import wording
+from foreshock_worker.output.findings import RULES
+from foreshock_worker.output.grid import section_lines
 from foreshock_worker.progress import CLEAR_LINE
 
 MOST_TOLD = 100
-STRONGEST = table.RULES._replace(most_on_terminal=15)
+STRONGEST = RULES._replace(most_on_terminal=15)
 
 
 class Narrator:
@@ -38,7 +40,7 @@ class Narrator:
 
 def strongest_rules(findings: Sequence[Finding]) -> Iterator[str]:
     columns = shutil.get_terminal_size((120, 24)).columns
-    return table.section_lines(STRONGEST, findings, columns, "The report has them all.")
+    return section_lines(STRONGEST, findings, columns, "The report has them all.")
 
 
 def planted_faults(faults: Iterable[Fault], findings: Sequence[Finding]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Writes findings as a table, JSON Lines, CSV or an HTML report. Every format is UTF-8."""
+"""Writes records as a table, JSON Lines, CSV or an HTML report. Every format is UTF-8."""
 
 import os
 import sys
@@ -11,46 +11,62 @@ import orjson
 from foreshock.records import Finding
 from foreshock_worker.errors import Failure, UsageError
 from foreshock_worker.output import csv, table
+from foreshock_worker.output.kinds import FINDINGS, Kinds
 from foreshock_worker.output.settings import Output
 
 
-def write_findings(findings: Sequence[Finding], output: Output, kind: str | None = None) -> None:
-    """Write a complete list of findings, or of those of one `kind`."""
-    with _destination(output) as stream:
-        match output.chosen_format:
-            case "jsonl":
-                stream.writelines(map(_json_line, findings))
-            case "csv":
-                stream.writelines(map(str.encode, csv.lines(findings)))
-            case "html":
-                from foreshock_worker.output import report  # Slow to import, and seldom needed.
+def write_findings(
+    findings: Sequence[Finding], output: Output, kinds: Kinds = FINDINGS, advice: Sequence[str] = ()
+) -> None:
+    """Write a complete list of findings. A report with no rules shows the `advice`."""
+    if output.chosen_format == "html":
+        from foreshock_worker.output import report  # Slow to import, and seldom needed.
 
-                stream.write(report.page(findings).encode())
-            case _:
-                lines = table.lines(findings, _terminal_width(stream), kind)
-                stream.writelines(f"{line}\n".encode() for line in lines)
+        write_lines([report.page(findings)], output.output)
+    else:
+        write_records(findings, output, kinds)
 
 
-def write_changes(changes: Iterable[Finding], output: Output) -> None:
+def write_records(records: Sequence[Finding], output: Output, kinds: Kinds) -> None:
+    """Write a complete list of records of these kinds, as a table, JSON Lines or CSV."""
+    if output.chosen_format == "html":
+        raise UsageError("this has no report: use --format table, jsonl or csv, or foreshock serve")
+    with _destination(output.output) as stream:
+        if output.chosen_format == "table":
+            lines = table.lines(records, _terminal_width(stream), kinds)
+            stream.writelines(map(_text_line, lines))
+        else:
+            stream.writelines(_lines(records, output, kinds))
+
+
+def write_changes(changes: Iterable[Finding], output: Output, kinds: Kinds = FINDINGS) -> None:
     """Write each change as soon as it comes, for as long as they come."""
-    lines: Iterable[bytes]
-    match output.chosen_format:
-        case "jsonl":
-            lines = map(_json_line, changes)
-        case "csv":
-            lines = map(str.encode, csv.lines(changes))
-        case "table":
-            lines = (f"{table.change_line(change)}\n".encode() for change in changes)
-        case _:
-            raise UsageError("a report cannot follow changes: use --format table, jsonl or csv")
-    with _destination(output) as stream:
-        for line in lines:
+    if output.chosen_format == "html":
+        raise UsageError("a report cannot follow changes: use --format table, jsonl or csv")
+    with _destination(output.output) as stream:
+        for line in _lines(changes, output, kinds):
             stream.write(line)
             stream.flush()
 
 
-def _json_line(finding: Finding) -> bytes:
-    return orjson.dumps(finding, option=orjson.OPT_APPEND_NEWLINE)
+def write_lines(lines: Iterable[str], path: str | None) -> None:
+    with _destination(path) as stream:
+        stream.writelines(map(_text_line, lines))
+
+
+def _lines(records: Iterable[Finding], output: Output, kinds: Kinds) -> Iterator[bytes]:
+    """One for each record, made as it is asked for."""
+    match output.chosen_format:
+        case "jsonl":
+            return (orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records)
+        case "csv":
+            return map(str.encode, csv.lines(records, kinds))
+        case _:
+            return map(_text_line, map(table.change_line, records))
+
+
+def _text_line(line: str) -> bytes:
+    return f"{line}\n".encode()
 
 
 def _terminal_width(stream: BinaryIO) -> int | None:
@@ -59,16 +75,16 @@ def _terminal_width(stream: BinaryIO) -> int | None:
 
 
 @contextmanager
-def _destination(output: Output) -> Iterator[BinaryIO]:
-    if output.output in (None, "-"):
+def _destination(path: str | None) -> Iterator[BinaryIO]:
+    if path is None or path == "-":
         sys.stdout.flush()
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
     try:
-        with open(str(output.output), "wb") as stream:
+        with open(path, "wb") as stream:
             yield stream
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
-        raise UsageError(f"output: cannot write {output.output}: {error.strerror}") from None
+        raise UsageError(f"output: cannot write {path}: {error.strerror}") from None
     except OSError as error:
-        raise Failure(f"could not write {output.output}: {error.strerror}") from None
+        raise Failure(f"could not write {path}: {error.strerror}") from None

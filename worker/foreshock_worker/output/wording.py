@@ -1,9 +1,10 @@
-"""How the parts of a finding read, and the order they come in, for every format."""
+"""How the parts of a record read, and the order they come in, for every format."""
 
 from collections.abc import Iterable
 
 from foreshock.records import Finding
-from foreshock.sentences import duration_in_words
+from foreshock.sentences import duration_in_words, range_in_words
+from foreshock_worker.ranking import strength
 
 JOINERS = {"serial": " → ", "parallel": " + "}
 
@@ -17,11 +18,27 @@ def place(finding: Finding) -> str:
 
 
 def pattern(finding: Finding) -> str:
-    """`a → b ⇒ c` for a serial rule, `a + b ⇒ c` for a parallel one; an episode has no `⇒`."""
+    """`a → b ⇒ c` for a serial rule, `a + b ⇒ c` for a parallel one; only a rule has a `⇒`."""
     join = JOINERS[finding["order"]].join
-    if finding["kind"] == "episode":
+    if finding["kind"] != "rule":
         return join(finding["events"])
-    return f"{join(finding['antecedent'])} ⇒ {join(finding['consequent'])}"
+    scope = " on a neighbour" if finding.get("scope") == "neighbour" else ""
+    return f"{join(finding['antecedent'])} ⇒ {join(finding['consequent'])}{scope}"
+
+
+def via(rule: Finding) -> str:
+    return JOINERS["serial"].join(rule.get("via", ()))
+
+
+def event(event: Finding, known_key: str | None = None) -> str:
+    """Its type, and its key unless the reader knows that already."""
+    is_known = event["key"] in (known_key, "")
+    return str(event["type"]) if is_known else f"{event['type']} on {event['key']}"
+
+
+def moment(time: str) -> str:
+    """A record's time to the second, in UTC."""
+    return time[:19].replace("T", " ")
 
 
 def percent(share: float) -> str:
@@ -48,13 +65,38 @@ def lead_time(rule: Finding) -> str:
     return typical if early == late else f"{typical} ({early} to {late})"
 
 
+def window(rule: Finding) -> str:
+    """The lags that count as a hit. Only a significant rule has them."""
+    lags = rule.get("window_ms")
+    return range_in_words(lags["from"], lags["until"]) if lags else ""
+
+
+def spread(group: Finding) -> str:
+    longest_ms = group["window_ms"]["until"]
+    return f"within {duration_in_words(longest_ms)}" if longest_ms else "at once"
+
+
 def ranked_rules(findings: Iterable[Finding]) -> list[Finding]:
-    """Strongest first. Confidence is discounted for few tries, so 5 of 5 is below 95 of 100."""
+    """Those of pools first, and then the strongest."""
     rules = [finding for finding in findings if finding["kind"] == "rule"]
-    return sorted(rules, key=lambda r: (-r["support"] / (r["antecedent_support"] + 2), r["id"]))
+    return sorted(rules, key=lambda rule: (rule["key"] is not None, -strength(rule), rule["id"]))
+
+
+def ranked_groups(findings: Iterable[Finding]) -> list[Finding]:
+    groups = [finding for finding in findings if finding["kind"] == "group"]
+    return sorted(groups, key=lambda g: (g["key"] is not None, -g["support"], g["id"]))
 
 
 def ranked_episodes(findings: Iterable[Finding]) -> list[Finding]:
-    """Most frequent first, but those of a single type last: they say the least."""
+    """Most frequent first, but those of a single type last: they say the least.
+
+    A single event is both a serial and a parallel episode, and is given once.
+    """
     episodes = [finding for finding in findings if finding["kind"] == "episode"]
-    return sorted(episodes, key=lambda e: (len(set(e["events"])) == 1, -e["support"], e["id"]))
+    episodes.sort(key=lambda e: (len(set(e["events"])) == 1, -e["support"], e["id"]))
+    distinct: dict[object, Finding] = {}
+    for episode in episodes:
+        name, *others = episode["events"]
+        identity = episode["id"] if others else (episode["key"], episode.get("pool"), name)
+        distinct.setdefault(identity, episode)
+    return list(distinct.values())
