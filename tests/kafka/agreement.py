@@ -5,13 +5,14 @@ import tempfile
 
 import orjson
 
+from foreshock.forest import Forest
 from foreshock.records import as_dicts
 from foreshock.settings import Settings
 from foreshock_worker import cli
 from foreshock_worker.agents.settings import Worker
-from foreshock_worker.agents.startup import prepare
-from foreshock_worker.monitoring.metrics import Metrics
+from foreshock_worker.state.partitioning import prepare
 from foreshock_worker.state.restore import Restorer
+from foreshock_worker.state.shard import Shard
 from tests.kafka.process import FORESHOCK
 from tests.kafka.site import plain
 
@@ -38,9 +39,14 @@ def stored_forests(site, *flags):
     """What a new worker would restore. No worker may be running."""
     config = cli.configure(["run", *map(str, flags)], {})
     settings = config.get(Settings, worker=True)
-    context = prepare(site.cluster, settings, config.get(Worker), Metrics())
-    restorers = [Restorer(context, n, lambda: None) for n in range(context.layout.partitions)]
-    return [restorer.restore().forest for restorer in restorers]
+    worker = config.get(Worker)
+    partitioning = prepare(site.cluster, worker.partitions, settings.pool)
+    shards = [
+        Shard(Forest(settings, worker.publish == "all")) for _ in range(partitioning.partitions)
+    ]
+    for number, shard in enumerate(shards):
+        Restorer(site.cluster, number).restore(shard, partitioning)
+    return [shard.forest for shard in shards]
 
 
 def assert_told_once(changes):

@@ -65,7 +65,7 @@ def test_a_large_batch_is_cut_to_fit_the_message_limit():
 
 def test_a_newer_format_is_refused_with_advice():
     with pytest.raises(UsageError, match="newer release"):
-        routed.unpack(msgpack.packb([2, "anything"]))
+        routed.unpack(msgpack.packb([routed.FORMAT.version + 1, "anything"]))
 
 
 @pytest.mark.parametrize("pool", [None, "site"])

@@ -109,7 +109,9 @@ def test_a_change_that_would_misplace_keys_is_refused_and_harms_nothing(real_sit
 
 def test_a_newer_state_format_is_refused(real_site):
     mined_and_stopped(real_site, cascades("sw1"))
-    real_site.send_raw([msgpack.packb([2, "Layout"])], real_site.names.state, partition=1)
+    real_site.send_raw(
+        [msgpack.packb([FORMAT.version + 1, "Layout"])], real_site.names.state, partition=1
+    )
     assert "run the newer release" in refusal(real_site)
 
 

@@ -1,6 +1,5 @@
 import logging
 from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
 from confluent_kafka import OFFSET_STORED, TopicPartition
@@ -19,9 +18,11 @@ def test_only_an_offset_that_is_gone_counts_as_lost_input(offset, losses, caplog
     caplog.set_level(logging.DEBUG)
     with embedded_broker() as address:
         connection = Connection(brokers=address, kafka=(("debug", "topic"),))
-        context = SimpleNamespace(connection=connection, metrics=Metrics())
+        metrics = Metrics()
         topics.ensure(Cluster(connection), "events", 1, {})
-        with closing(clients.consumer(connection, own={"logger": ResetAlarm(context)})) as consumer:
+        with closing(
+            clients.consumer(connection, own={"logger": ResetAlarm(connection, metrics)})
+        ) as consumer:
             consumer.assign([TopicPartition("events", 0, offset)])
             wait_for(lambda: consumer.poll(0.05) or "offset reset" in caplog.text, "a reset")
-    assert f"\nforeshock_offset_resets_total {losses}.0" in context.metrics.page().decode()
+    assert f"\nforeshock_offset_resets_total {losses}.0" in metrics.page().decode()

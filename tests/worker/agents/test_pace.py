@@ -4,38 +4,38 @@ from foreshock_worker.agents.mining.pace import (
     REVIEW_BURST_S,
     REVIEW_SHARE,
     Allowance,
-    Chore,
+    Passes,
 )
 
 
 def test_work_is_due_at_once_without_a_backlog():
-    assert Chore(20).is_due(waiting=1, backlog=False, now_s=0)
+    assert Passes(20).is_due(waiting=1, backlog=False, now_s=0)
 
 
 def test_nothing_is_due_while_nothing_waits():
-    chore = Chore(20)
-    assert not chore.is_due(0, False, 0)
-    assert not chore.is_due(1, True, 100)
+    passes = Passes(20)
+    assert not passes.is_due(0, False, 0)
+    assert not passes.is_due(1, True, 100)
 
 
 def test_with_a_backlog_work_waits_for_its_patience_and_no_longer():
-    chore = Chore(20)
-    assert [chore.is_due(5, True, now_s) for now_s in (100, 119, 120)] == [False, False, True]
+    passes = Passes(20)
+    assert [passes.is_due(5, True, now_s) for now_s in (100, 119, 120)] == [False, False, True]
 
 
 def test_a_pass_ends_with_the_keys_that_began_it_however_many_come():
-    chore = Chore(20)
-    chore.is_due(10, True, 0)
-    assert chore.is_due(10, True, 20) and not chore.did(6)
-    assert chore.is_due(500, True, 21) and chore.did(4)
-    assert not chore.is_due(500, True, 39)
-    assert chore.is_due(500, True, 40)
+    passes = Passes(20)
+    passes.is_due(10, True, 0)
+    assert passes.is_due(10, True, 20) and not passes.did(6)
+    assert passes.is_due(500, True, 21) and passes.did(4)
+    assert not passes.is_due(500, True, 39)
+    assert passes.is_due(500, True, 40)
 
 
 def test_the_end_of_a_backlog_releases_what_was_put_off():
-    chore = Chore(20)
-    assert not chore.is_due(3, True, 0)
-    assert chore.is_due(3, False, 1)
+    passes = Passes(20)
+    assert not passes.is_due(3, True, 0)
+    assert passes.is_due(3, False, 1)
 
 
 def test_a_backlog_leaves_half_of_the_promised_minute_for_the_passes_themselves():

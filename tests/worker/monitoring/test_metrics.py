@@ -4,10 +4,10 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from foreshock.forest import Forest
 from foreshock.settings import Settings
+from foreshock_worker.agents.mining.gauges import readings_of
 from foreshock_worker.formats.rejection import REASONS
 from foreshock_worker.kafka.rejected import REFUSALS
 from foreshock_worker.monitoring import catalogue
-from foreshock_worker.monitoring.figures import figures_of
 from foreshock_worker.monitoring.metrics import Metrics
 from foreshock_worker.state.shard import Shard
 from tests.data import ROOT
@@ -20,7 +20,7 @@ def samples(*partitions):
         forest = Forest(Settings())
         forest.add(*zip(*(event for key in keys for event in cascades(key)), strict=True))
         forest.count(), forest.review()
-        metrics.sources.append(list(figures_of(Shard(forest), number)).copy)
+        metrics.sources.append(list(readings_of(Shard(forest), number)).copy)
     families = text_string_to_metric_families(metrics.page().decode())
     return [sample for family in families for sample in family.samples]
 

@@ -10,6 +10,7 @@ from zlib import crc32
 import msgpack
 import pytest
 from confluent_kafka import Message
+from msgspec.structs import replace
 
 from foreshock.forest import Forest
 from foreshock.records import as_dicts
@@ -18,9 +19,10 @@ from foreshock_worker.errors import UsageError
 from foreshock_worker.kafka import positions, published
 from foreshock_worker.kafka.routed import LARGEST_RECORD_BYTES
 from foreshock_worker.kafka.versioned import Damaged
-from foreshock_worker.state.records import FORMAT, Layout, Mark, Seal, Stored, cut
+from foreshock_worker.state.records import FORMAT, Mark, Partitioning, Seal
 from foreshock_worker.state.restore import load
 from foreshock_worker.state.shard import Shard
+from foreshock_worker.state.snapshot import CONTENTS_VERSION, StoredState, cut
 from tests.kafka.mutation import ROUNDS, mutate_bytes, mutate_value
 from tests.kafka.traffic import cascades
 
@@ -30,13 +32,18 @@ VERSION_1 = Path(__file__).with_name("version-1")
 
 def snapshot(values, offset=0):
     chunks = list(cut(values))
-    seal = Seal(crc32(b"".join(chunk.data for chunk in chunks)), offset, 0, "same")
-    return [FORMAT.pack(record) for record in (Layout(1, None), *chunks, seal)]
+    seal = Seal(
+        crc32(b"".join(chunk.data for chunk in chunks)), offset, {}, "same", CONTENTS_VERSION
+    )
+    return [FORMAT.pack(record) for record in (Partitioning(1, None), *chunks, seal)]
 
 
 def restored(records, fingerprint="same", **settings):
     shard = Shard(Forest(Settings(**settings)))
-    load(shard, Stored.read(records), fingerprint)
+    stored = StoredState.read(records)
+    if fingerprint == "same":
+        stored.seal = replace(stored.seal, fingerprint=shard.fingerprint)
+    load(shard, stored)
     return shard
 
 
@@ -57,22 +64,22 @@ def test_a_value_larger_than_a_message_is_cut_and_put_together():
     values = large("only")
     records = snapshot(values)
     assert max(map(len, records)) < 1_000_000
-    assert list(Stored.read(records).values()) == values
+    assert list(StoredState.read(records).values()) == values
 
 
 def test_a_half_written_snapshot_is_never_loaded():
     old, new = snapshot(large("old"), 1), snapshot(large("new"), 2)
     for written in range(len(new)):
-        assert next(Stored.read(old + new[:written]).values()) == "old"
-        assert next(Stored.read(old + new[:written] + new).values()) == "new"
+        assert next(StoredState.read(old + new[:written]).values()) == "old"
+        assert next(StoredState.read(old + new[:written] + new).values()) == "new"
     for missing in range(1, len(new) - 1):
-        assert Stored.read(old + new[:missing] + new[missing + 1 :]).seal.routed_offset == 1
+        assert StoredState.read(old + new[:missing] + new[missing + 1 :]).seal.routed_offset == 1
 
 
 def test_the_mark_is_the_furthest_offset_committed():
-    marks = [FORMAT.pack(Mark(offset)) for offset in (3, 9)]
-    assert Stored.read([marks[0], *snapshot([], 5)]).mark == 5
-    assert Stored.read([*snapshot([], 5), marks[1]]).mark == 9
+    marks = [FORMAT.pack(Mark(offset, {})) for offset in (3, 9)]
+    assert StoredState.read([marks[0], *snapshot([], 5)]).mark == 5
+    assert StoredState.read([*snapshot([], 5), marks[1]]).mark == 9
 
 
 def test_a_restored_shard_has_the_same_findings_and_nothing_to_announce():
@@ -88,10 +95,10 @@ def test_a_tombstone_is_due_only_for_what_is_still_retired():
     for at_ms, id, change in [(1, "a", "retired"), (2, "b", "retired"), (3, "c", "retired")]:
         shard.report([SimpleNamespace(id=id, change=change)], at_ms)
     shard.report([SimpleNamespace(id="a", change="new")], 4)
-    shard.bury(before_ms=2)
+    shard.queue_tombstones(retired_by_ms=2)
     assert shard.outbox.tombstones == [], "it would overtake the findings in the outbox"
     shard.outbox.findings.clear()
-    shard.bury(before_ms=2)
+    shard.queue_tombstones(retired_by_ms=2)
     assert (shard.outbox.tombstones, list(shard.retired_ms)) == (["b"], ["c"])
 
 
@@ -124,14 +131,18 @@ def stored_values(name):
 
 
 def test_records_of_version_1_restore_a_partition():
-    stored = Stored.read(stored_values("state"))
-    assert (stored.layouts, stored.seal.routed_offset, stored.mark) == ({Layout(8, None)}, 3, 5)
+    stored = StoredState.read(stored_values("state"))
+    assert (stored.partitionings, stored.seal.routed_offset, stored.mark) == (
+        {Partitioning(8, None)},
+        3,
+        5,
+    )
     shard = restored(stored_values("state"), "a later release")
     assert shard.retired_ms == {"an id": 7}
     for offset, value in enumerate(stored_values("routed"), shard.offset):
         shard.apply(Message("routed", 0, offset, value=value), now_ms=0)
     for value in stored_values("findings"):
-        shard.forest.recall(published.typed_finding_of(Message(value=value)))
+        shard.forest.recall(published.decode_finding(Message(value=value)))
 
     changes = shard.forest.count(9) + shard.forest.review(9)
 
@@ -146,4 +157,4 @@ def test_records_of_version_1_restore_a_partition():
 
 def test_a_position_of_version_1_opens():
     note = positions.FORMAT.unpack((VERSION_1 / "positions.msgpack").read_bytes())
-    assert note == ("alarms", 3, 1234)
+    assert note == positions.Position("alarms", 3, 1234)

@@ -1,15 +1,15 @@
-"""The Faust app: its agents, its web pages, and its life from start to stop.
+"""The Faust app: what it runs, the pages that it serves, and its life from start to stop.
 
 Faust's own Kafka transport is switched off. confluent-kafka does that work, in batches.
 """
 
 import asyncio
 import logging
-import os
 import signal
 import socket
-from collections.abc import Callable, Iterator
-from threading import Event, Timer
+from collections.abc import Iterator
+from functools import partial
+from threading import Event
 from typing import Any
 
 import faust
@@ -17,28 +17,30 @@ from confluent_kafka import KafkaException
 from faust.web import Request, Response, View
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from foreshock.forest import Forest
 from foreshock.settings import Settings
-from foreshock_worker.agents.context import Context
 from foreshock_worker.agents.intake.stage import Intake
-from foreshock_worker.agents.intake.sweeper import Sweeper
+from foreshock_worker.agents.lifecycle import Lifecycle
+from foreshock_worker.agents.mining.partition import Partition
 from foreshock_worker.agents.mining.stage import Mining
 from foreshock_worker.agents.runner import RETRY_AFTER_S, Runner
 from foreshock_worker.agents.settings import Worker
-from foreshock_worker.agents.stage import Stage
-from foreshock_worker.agents.startup import prepare
-from foreshock_worker.errors import Failure, UsageError
+from foreshock_worker.agents.ticker import Ticker
+from foreshock_worker.agents.trimmer import Trimmer
+from foreshock_worker.errors import Failure
 from foreshock_worker.formats.decoder import Decoder
 from foreshock_worker.kafka.cluster import Cluster, Unreachable
 from foreshock_worker.kafka.settings import Connection
+from foreshock_worker.kafka.topics import Names
 from foreshock_worker.monitoring import catalogue
 from foreshock_worker.monitoring.metrics import Metrics, Reading
 from foreshock_worker.monitoring.series import start_series
+from foreshock_worker.state.partitioning import prepare
+from foreshock_worker.state.records import Partitioning
+from foreshock_worker.state.shard import Shard
 
 NO_TABLE_PAGES: dict[str, Any] = {"web_router_enabled": False, "web_tables_enabled": False}
-STAGES = ("intake", "mining", "sweeper")
 REACH_S = 3.0
-# Inside the 30 s that Kubernetes allows.
-STOP_WITHIN_S = 25.0
 
 log = logging.getLogger(__name__)
 
@@ -74,89 +76,89 @@ class Process:
         self._settings = settings
         self._worker = worker
         self._decoders = decoders
-        self._stopping = Event()
-        self._error: Exception | None = None
         self._metrics = Metrics()
         self._metrics.sources.append(self._readings)
         start_series(self._metrics, decoders)
+        self._lifecycle = Lifecycle(self._metrics)
+        self._runners: list[Runner[Any]] = []
         self._address = host, port = _free_address(*worker.listen)
         # Faust would let variables such as WEB_PORT, meant for something else, override these.
         self._app = App("foreshock", web_bind=host, web_port=port, env={}, **NO_TABLE_PAGES)
-        self._runners = {name: Runner(self._app, name, self._fail) for name in STAGES}
         self._add_pages()
 
     async def run(self) -> None:
         """Until a signal, or the first error that waiting cannot cure, which is raised."""
         for number in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, self._stop)
+            asyncio.get_running_loop().add_signal_handler(number, self._lifecycle.stop)
         await self._app.start()
         log.info("serving /metrics, /healthz and /readyz on %s:%d", *self._address)
         try:
-            if context := await asyncio.to_thread(self._connect):
-                await self._run_stages(context)
+            if connected := await asyncio.to_thread(self._connect):
+                await self._run_services(*connected)
         finally:
             await self._app.stop()
+        if self._lifecycle.error:
+            raise self._lifecycle.error
 
-    def _connect(self) -> Context | None:
-        while not self._stopping.is_set():
+    def _connect(self) -> tuple[Cluster, Partitioning] | None:
+        while not self._lifecycle.stopping.is_set():
             try:
                 cluster = Cluster(self._connection, REACH_S)
-                context = prepare(cluster, self._settings, self._worker, self._metrics)
-                context.stopping = self._stopping
-                return context
+                return cluster, prepare(cluster, self._worker.partitions, self._settings.pool)
             except Unreachable as error:
                 log.warning("%s; still trying", error)
             except KafkaException as exception:
                 log.warning("cannot set up the topics: %s; still trying", exception.args[0].str())
-                self._stopping.wait(RETRY_AFTER_S)
+                self._lifecycle.stopping.wait(RETRY_AFTER_S)
         return None
 
-    async def _run_stages(self, context: Context) -> None:
-        inputs = list(self._decoders)
-        makers: dict[str, Callable[[], Stage]] = {
-            "intake": lambda: Intake(context, self._decoders),
-            "mining": lambda: Mining(context),
-        }
-        if self._settings.horizon_ms is not None:
-            makers["sweeper"] = lambda: Sweeper(context, inputs, self._owned)
-        log.info("mining %s into %s", ", ".join(inputs), context.names.findings)
-        await asyncio.gather(*(self._runners[name].run(context, makers[name]) for name in makers))
-        if self._error:
-            raise self._error
+    async def _run_services(self, cluster: Cluster, partitioning: Partitioning) -> None:
+        services = self._services(cluster, partitioning)
+        log.info(
+            "mining %s into %s", ", ".join(self._decoders), Names(cluster.connection.name).findings
+        )
+        for service in services:
+            await self._app.add_runtime_dependency(service)
+        await asyncio.to_thread(self._lifecycle.stopping.wait)
+        # The app would stop its web server first, and a hand-over must not fail the health check.
+        for service in reversed(services):
+            await service.stop()
 
-    def _fail(self, error: Exception) -> None:
-        if self._error is None:
-            self._error = error
-            expected = isinstance(error, Failure | UsageError)
-            log.error("%s", error, exc_info=None if expected else error)
-        self._stop()
+    def _services(self, cluster: Cluster, partitioning: Partitioning) -> list[faust.Service]:
+        """In the order in which they start. They stop in reverse."""
+        metrics, lifecycle, worker = self._metrics, self._lifecycle, self._worker
+        horizon_ms, backlog = self._settings.horizon_ms, Event()
+        trimmer = Trimmer(self._app, cluster, lifecycle)
+        new_partition = partial(
+            Partition, cluster, partitioning, worker, self._new_shard, trimmer.request, metrics
+        )
+        new_intake = partial(
+            Intake, cluster, partitioning, horizon_ms, self._decoders, metrics, lifecycle.stopping
+        )
+        new_mining = partial(Mining, cluster, partitioning, worker.max_keys, new_partition, metrics)
+        intake = Runner("intake", partial(new_intake, backlog), lifecycle)
+        mining = Runner("mining", partial(new_mining, backlog), lifecycle)
+        self._runners = [intake, mining]
 
-    def _stop(self) -> None:
-        if not self._stopping.is_set():
-            log.info("stopping")
-            self._stopping.set()
-            watchdog = Timer(STOP_WITHIN_S, self._give_up)
-            watchdog.daemon = True
-            watchdog.start()
+        def deadlines() -> dict[int, int | None]:
+            return stage.deadlines() if (stage := mining.stage) else {}
 
-    def _give_up(self) -> None:
-        """A client that waits for a dead broker cannot be interrupted. Leaving loses nothing."""
-        log.warning("Kafka has not answered for %d s; leaving without it", STOP_WITHIN_S)
-        os._exit(1 if self._error else 0)
+        ticker = Ticker(cluster, list(self._decoders), horizon_ms, deadlines, lifecycle)
+        return [trimmer, mining, intake, ticker]
 
-    def _owned(self) -> list[int]:
-        mining = self._runners["mining"].stage
-        return list(mining.partitions) if isinstance(mining, Mining) else []
+    def _new_shard(self) -> Shard:
+        return Shard(Forest(self._settings, report_episodes=self._worker.publish == "all"))
 
     def _is_ready(self) -> bool:
-        stages = (self._runners[name].stage for name in ("intake", "mining"))
-        return all(stage and stage.ready for stage in stages) and not self._stopping.is_set()
+        stages = [runner.stage for runner in self._runners]
+        running = bool(stages) and not self._lifecycle.stopping.is_set()
+        return running and all(stage and stage.ready for stage in stages)
 
     def _readings(self) -> Iterator[Reading]:
         yield catalogue.READY, (), self._is_ready()
         for phase in ("restoring", "mining"):
             yield catalogue.PARTITIONS, (phase,), 0
-        for runner in self._runners.values():
+        for runner in self._runners:
             if stage := runner.stage:
                 yield from stage.readings()
 
@@ -168,7 +170,7 @@ class Process:
 
         @self._app.page("/healthz")
         async def health(view: View, _: Request) -> Response:
-            stuck = [runner.name for runner in self._runners.values() if runner.stuck]
+            stuck = [runner.name for runner in self._runners if runner.stuck]
             return view.text(f"{stuck[0]} is stuck\n", status=503) if stuck else view.text("ok\n")
 
         @self._app.page("/readyz")

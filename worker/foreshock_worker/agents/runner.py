@@ -1,92 +1,65 @@
-"""Runs a stage under Faust: a service fetches each batch, and an agent processes it."""
+"""Runs a stage as a Faust service, on a thread of its own."""
 
 import asyncio
-import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Generic, TypeVar
 
-import faust
-from confluent_kafka import KafkaException, Message
+from faust import Service
 
-from foreshock_worker.agents.context import Abandoned, Context
+from foreshock_worker.agents.lifecycle import Lifecycle
 from foreshock_worker.agents.stage import Stage
-from foreshock_worker.kafka.failures import failing_if_permanent
-from foreshock_worker.monitoring import catalogue
 
-T = TypeVar("T")
+S = TypeVar("S", bound=Stage)
 RETRY_AFTER_S = 1.0
 # Longer than any wait for Kafka, so that a broker's outage does not fail the health check.
 STUCK_S = 900.0
 
-log = logging.getLogger(__name__)
 
+class Runner(Service, Generic[S]):
+    """Kafka's clients block, and mining computes, so neither may be on the loop that serves."""
 
-class Runner:
-    """The stage's own work is done on a thread, so the event loop is free for health checks."""
+    mundane_level = "debug"
 
-    def __init__(self, app: faust.App, name: str, fail: Callable[[Exception], None]) -> None:
+    def __init__(self, name: str, make: Callable[[], S], lifecycle: Lifecycle) -> None:
+        super().__init__()
         self.name = name
-        self.stage: Stage | None = None
-        self._fail = fail
-        self._turned_s: float | None = None
-        self._thread = ThreadPoolExecutor(1, name)
-        self._channel = app.channel()
-        app.agent(self._channel, name=name)(self._agent)
+        self.stage: S | None = None
+        self._make = make
+        self._lifecycle = lifecycle
+        self._stepped_s: float | None = None
 
     @property
     def stuck(self) -> bool:
         """Making a stage and closing one can hang too, so this holds with or without a stage."""
-        return self._turned_s is not None and time.monotonic() - self._turned_s > STUCK_S
+        return self._stepped_s is not None and time.monotonic() - self._stepped_s > STUCK_S
 
-    async def run(self, context: Context, make: Callable[[], Stage]) -> None:
+    async def on_start(self) -> None:
+        thread = ThreadPoolExecutor(1, self.name)
+        self._ended = asyncio.wrap_future(thread.submit(self.run))
+        thread.shutdown(wait=False)
+
+    async def on_stop(self) -> None:
+        self._lifecycle.stop()
+        await self._ended
+
+    def run(self) -> None:
         """Until the worker stops. After a Kafka error, a new stage resumes from the last commit."""
-        while not context.stopping.is_set():
-            with self._heeding_errors(context):
-                await self._feed(context, await self._on_thread(make))
+        while not self._lifecycle.stopping.is_set():
+            with self._lifecycle.guarding(self.name):
+                self._run_one()
             stage, self.stage = self.stage, None
             if stage:
-                with self._heeding_errors(context):
-                    await self._on_thread(stage.close)
-            await asyncio.sleep(0 if context.stopping.is_set() else RETRY_AFTER_S)
+                with self._lifecycle.guarding(self.name):
+                    stage.close()
+            # Its state would otherwise stay in memory beside the next one's.
+            del stage
+            self._lifecycle.stopping.wait(RETRY_AFTER_S)
 
-    async def _feed(self, context: Context, stage: Stage) -> None:
-        self.stage = stage
-        while not context.stopping.is_set():
-            batch = Batch(stage, await self._on_thread(stage.fetch))
-            await self._channel.send(value=batch)
-            await batch.done
-
-    @contextmanager
-    def _heeding_errors(self, context: Context) -> Iterator[None]:
-        try:
-            with suppress(Abandoned), failing_if_permanent(f"run the {self.name} stage"):
-                yield
-        except KafkaException as exception:
-            log.warning(f"the {self.name} stage starts again: %s", exception.args[0].str())
-            context.metrics.add(catalogue.RECOVERIES, 1, self.name)
-        except Exception as error:
-            self._fail(error)
-
-    async def _agent(self, batches: faust.StreamT["Batch"]) -> None:
-        """Faust would log an exception and go on to the next batch, so it goes to the feeder."""
-        async for batch in batches:
-            try:
-                await self._on_thread(batch.stage.process, batch.messages)
-                batch.done.set_result(None)
-            except Exception as error:
-                batch.done.set_exception(error)
-            batch.messages = []
-
-    async def _on_thread(self, call: Callable[..., T], *arguments: Any) -> T:
-        self._turned_s = time.monotonic()
-        return await asyncio.get_running_loop().run_in_executor(self._thread, call, *arguments)
-
-
-class Batch:
-    def __init__(self, stage: Stage, messages: list[Message]) -> None:
-        self.stage = stage
-        self.messages = messages
-        self.done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+    def _run_one(self) -> None:
+        self._stepped_s = time.monotonic()
+        self.stage = self._make()
+        while not self._lifecycle.stopping.is_set():
+            self._stepped_s = time.monotonic()
+            self.stage.step()

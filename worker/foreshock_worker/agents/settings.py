@@ -1,16 +1,9 @@
 """The settings that only the running worker has."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from foreshock.values import count, one_of, or_none, positive_duration, setting
-
-
-def address(value: Any) -> tuple[str, int]:
-    host, _, port = str(value).rpartition(":")
-    if not host or not port.isdecimal() or int(port) > 65535:
-        raise ValueError(f"expected HOST:PORT, such as 127.0.0.1:6066, not {value!r}")
-    return host.strip("[]"), int(port)
+from foreshock_worker.addresses import address
 
 
 @dataclass(frozen=True)

@@ -2,26 +2,30 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-
-from confluent_kafka import Message
+from threading import Event
 
 from foreshock_worker.monitoring.metrics import Reading
 
 
+class Abandoned(Exception):
+    """Raised inside a wait for Kafka whose result is no longer wanted."""
+
+
+def abandon_if(sign: Event) -> None:
+    if sign.is_set():
+        raise Abandoned
+
+
 class Stage(ABC):
-    """`fetch`, `process` and `close` run on one thread, so a rebalance finds the stage idle.
+    """`step` and `close` run on one thread, so a rebalance finds the stage idle.
 
     They may raise KafkaException, after which the stage is closed and another is made. Any other
     exception ends the worker. `ready` and `readings` are called from another thread.
     """
 
     @abstractmethod
-    def fetch(self) -> list[Message]:
-        """Wait a short while for messages."""
-
-    @abstractmethod
-    def process(self, messages: list[Message]) -> None:
-        """Called after every fetch, even an empty one."""
+    def step(self) -> None:
+        """Wait a short while for messages, and do what is due, whether or not any came."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -18,11 +18,10 @@ GROUPS = run.GROUPS
 
 def main(config: Config) -> int:
     from foreshock_worker.agents.intake.retrying import Retry
-    from foreshock_worker.agents.startup import prepare
     from foreshock_worker.kafka.cluster import Cluster
     from foreshock_worker.kafka.failures import failing
     from foreshock_worker.kafka.topics import Names
-    from foreshock_worker.monitoring.metrics import Metrics
+    from foreshock_worker.state.partitioning import prepare
 
     cluster = Cluster(config.get(Connection))
     topic = Names(cluster.connection.name).rejected
@@ -30,7 +29,8 @@ def main(config: Config) -> int:
         if not cluster.partitions(topic):
             raise Failure(f"there is no topic {topic}: check --name")
         settings = config.get(Settings, worker=True)
-        retry = Retry(prepare(cluster, settings, config.get(Worker), Metrics()), config)
+        partitioning = prepare(cluster, config.get(Worker).partitions, settings.pool)
+        retry = Retry(cluster, partitioning, settings, config)
         retry.run()
     print(f"Read {retry.messages:,} rejected messages, and sent {retry.events:,} events on.")
     for reason, number in retry.rejected.most_common():

@@ -7,26 +7,25 @@ never used to skip input: a topic may have been made again since.
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
 
 from confluent_kafka import OFFSET_BEGINNING
 
 from foreshock_worker.kafka.cluster import Cluster, Offsets
 from foreshock_worker.kafka.reading import Reader
 from foreshock_worker.kafka.topics import Names
-from foreshock_worker.kafka.versioned import Format
+from foreshock_worker.kafka.versioned import Format, Versioned
 from foreshock_worker.kafka.writing import Writer
 
 SAVE_EVERY_S = 5.0
 
 
-class Position(NamedTuple):
+class Position(Versioned, tag="Position", frozen=True):
     topic: str
     partition: int
     offset: int
 
 
-FORMAT: Format[Position] = Format("positions", 1, [Position])
+FORMAT: Format[Position] = Format("positions", [Position])
 
 
 class Positions:

@@ -1,67 +1,193 @@
-"""Findings as records of NAME.findings: how they are written, and how they are read back."""
+"""The topics that others read: findings, warnings and incidents.
 
-from collections.abc import Callable
+A record's key is its id, and the latest record for an id is its state. Its value is JSON or
+msgpack, as the worker that wrote it was set, so one topic may hold both.
+"""
 
-import msgpack
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Literal, NamedTuple, Self, get_args
+
 import msgspec
-import orjson
 from confluent_kafka import OFFSET_BEGINNING, Message
 
-from foreshock.records import FINDINGS_VERSION, AnyFinding, Finding, Record
+from foreshock import records
+from foreshock.records import AnyFinding, Finding, Incident, Record, Warning
 from foreshock_worker.errors import Failure
 from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.failures import failing
-from foreshock_worker.kafka.reading import Reader
+from foreshock_worker.kafka.reading import WAIT_S, Reader
+from foreshock_worker.kafka.rejected import Headers
 from foreshock_worker.kafka.topics import Names
+
+Output = Literal["findings", "warnings", "incidents"]
+OUTPUTS: tuple[Output, ...] = get_args(Output)
 
 ENCODERS: dict[str, Callable[[Record], bytes]] = {
     "json": msgspec.json.encode,
     "msgpack": msgspec.msgpack.encode,
 }
+# The latest version that this release reads. It reads each earlier one too.
+VERSIONS = {
+    "findings": records.FINDINGS_VERSION,
+    "warnings": records.WARNINGS_VERSION,
+    "incidents": records.INCIDENTS_VERSION,
+}
 
 
-def id_of(record: Message) -> str:
-    return (record.key() or b"").decode(errors="replace")
+def topic_of(names: Names, output: Output) -> str:
+    return names.published[OUTPUTS.index(output)]
 
 
-def finding_of(record: Message) -> Finding | None:
-    """The finding in a record of either format, or None for a tombstone."""
-    if (value := record.value()) is None:
+def headers_of(record: AnyFinding | Warning | Incident) -> Headers:
+    """So that a reader can choose among records without decoding them."""
+    if isinstance(record, Warning | Incident):
+        return [("kind", records.kind_of(record)), ("state", record.state)]
+    return [("kind", records.kind_of(record)), ("change", record.change)]
+
+
+def id_of(message: Message) -> str:
+    return (message.key() or b"").decode(errors="replace")
+
+
+def is_live(record: Finding) -> bool:
+    """Whether it is a finding that has not been retired, or a warning or incident that is open."""
+    return record.get("change") != "retired" and record.get("state", "open") == "open"
+
+
+def decode(message: Message, output: Output) -> Finding | None:
+    """The record as a dict, or None for a tombstone."""
+    if (value := message.value()) is None:
         return None
-    where = f"{record.topic()}, partition {record.partition()}, offset {record.offset()}"
     try:
-        finding = orjson.loads(value) if value.startswith(b"{") else msgpack.unpackb(value)
-        version = finding["version"]
-    except (ValueError, TypeError, KeyError):
-        raise Failure(f"the record at {where} is not a finding") from None
-    if version != FINDINGS_VERSION:
-        raise Failure(f"the finding at {where} is from a newer release: upgrade foreshock")
-    return dict(finding)
+        codec = msgspec.json if value.startswith(b"{") else msgspec.msgpack
+        record: Finding = codec.decode(value, type=dict)
+        newer = record["version"] > VERSIONS[output]
+    except (msgspec.MsgspecError, ValueError, TypeError, KeyError, RecursionError):
+        raise _foreign(message, output) from None
+    if newer:
+        raise Failure(f"the record at {_place(message)} is from a newer release: upgrade foreshock")
+    return record
 
 
-def typed_finding_of(record: Message) -> AnyFinding | None:
-    finding: AnyFinding | None = msgspec.convert(finding_of(record), AnyFinding | None)
+def decode_finding(message: Message) -> AnyFinding | None:
+    finding: AnyFinding | None = _decode_as(message, "findings", AnyFinding | None)
     return finding
 
 
-def findings_reader(cluster: Cluster) -> Reader:
-    """A reader of the whole topic, from its start."""
-    topic = Names(cluster.connection.name).findings
+def decode_watched(message: Message, output: Output) -> Warning | Incident | None:
+    record: Warning | Incident | None = _decode_as(message, output, Warning | Incident | None)
+    return record
+
+
+def partitions_of(cluster: Cluster, topic: str) -> int:
+    """For one of the worker's topics. Raises Failure, with advice, if it is not there."""
     with failing(f"read {topic}"):
         count = cluster.partitions(topic)
     if not count:
         raise Failure(f"there is no topic {topic}: check --name, or start `foreshock run` first")
-    return Reader(cluster.connection, topic, dict.fromkeys(range(count), OFFSET_BEGINNING))
+    return count
+
+
+class Entry(NamedTuple):
+    """A tombstone has no record."""
+
+    id: str
+    record: Finding | None
+    published_ms: int
+
+
+class Feed:
+    """Reads one output from its start. Use it in a `with` block.
+
+    Records of `skip_kinds` are passed over by their header, undecoded. A record that cannot be read
+    raises Failure, unless `unreadable` is there to be told of it.
+    """
+
+    def __init__(
+        self,
+        cluster: Cluster,
+        output: Output,
+        skip_kinds: Iterable[str] = (),
+        unreadable: Callable[[Failure], None] | None = None,
+    ) -> None:
+        topic = topic_of(Names(cluster.connection.name), output)
+        starts = dict.fromkeys(range(partitions_of(cluster, topic)), OFFSET_BEGINNING)
+        self._output = output
+        self._skipped = {("kind", kind.encode()) for kind in skip_kinds}
+        self._unreadable = unreadable
+        self._reader = Reader(cluster.connection, topic, starts)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._reader.__exit__(*error)
+
+    @property
+    def at_end(self) -> bool:
+        """Whether the end of the topic has been reached once."""
+        return self._reader.at_end
+
+    def current(
+        self, keep: Callable[[Finding], bool] | None = None, closed: bool = False
+    ) -> dict[str, Finding]:
+        """Read to the end, and give the last record of each id that is live, or `closed` too.
+
+        What `keep` refuses is dropped as it is read, so it costs no memory.
+        """
+        found: dict[str, Finding] = {}
+        with failing(f"read the {self._output}"):
+            for id, record, _ in self._entries(self._reader.to_end()):
+                if record and (closed or is_live(record)) and (keep is None or keep(record)):
+                    found[id] = record
+                else:
+                    found.pop(id, None)
+        return found
+
+    def poll(self, wait_s: float = WAIT_S) -> list[tuple[str, Finding | None]]:
+        """The ids and records that have come. A tombstone has None. May raise KafkaException."""
+        return [(id, record) for id, record, _ in self.poll_entries(wait_s)]
+
+    def poll_entries(self, wait_s: float = WAIT_S) -> list[Entry]:
+        """The same, with the time at which each was published."""
+        return list(self._entries(self._reader.poll(wait_s)))
+
+    def _entries(self, messages: Iterable[Message]) -> Iterator[Entry]:
+        for message in messages:
+            if self._skipped and not self._skipped.isdisjoint(message.headers() or ()):
+                continue
+            try:
+                yield Entry(id_of(message), decode(message, self._output), message.timestamp()[1])
+            except Failure as failure:
+                if self._unreadable is None:
+                    raise
+                self._unreadable(failure)
+
+
+def _decode_as(message: Message, output: Output, kinds: Any) -> Any:
+    try:
+        return msgspec.convert(decode(message, output), kinds)
+    except msgspec.ValidationError:
+        raise _foreign(message, output) from None
+
+
+def _foreign(message: Message, output: Output) -> Failure:
+    return Failure(f"the record at {_place(message)} is not one of the worker's {output}")
+
+
+def _place(message: Message) -> str:
+    return f"{message.topic()}, partition {message.partition()}, offset {message.offset()}"
+
+
+def finding_of(message: Message) -> Finding | None:
+    return decode(message, "findings")
+
+
+def findings_reader(cluster: Cluster) -> Reader:
+    return Feed(cluster, "findings")._reader
 
 
 def read_live(reader: Reader) -> dict[str, Finding]:
-    """Read to the end of the topic, and give what is live there, by id."""
-    live: dict[str, Finding] = {}
-    with failing("read the findings"):
-        for record in reader.to_end():
-            finding = finding_of(record)
-            if finding is None or finding["change"] == "retired":
-                live.pop(id_of(record), None)
-            else:
-                live[id_of(record)] = finding
-    return live
+    feed = Feed.__new__(Feed)
+    feed._output, feed._reader, feed._skipped, feed._unreadable = "findings", reader, set(), None
+    return feed.current()

@@ -1,16 +1,24 @@
-"""The records of NAME.routed, which is both the way to a key's owner and that owner's log."""
+"""The records of NAME.routed, which is both the way to a key's owner and that owner's log.
 
-from array import array
+The wall clock acts on a partition only through these records, so a replay does what was done.
+"""
+
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
+
+from msgspec import Meta
 
 from foreshock.timestamps import is_time
 from foreshock_worker.formats.events import Events
 from foreshock_worker.kafka.routing import numbered
-from foreshock_worker.kafka.versioned import Format
+from foreshock_worker.kafka.versioned import Format, Versioned
 
 # Half of Kafka's default limit on a message.
 LARGEST_RECORD_BYTES = 512 * 1024
+
+Time = Annotated[int, Meta(ge=-(2**62), le=2**62)]
+# A column of text: each name once, and then each event's place among them.
+Column = tuple[list[str], list[int]]
 
 
 class Batch(NamedTuple):
@@ -21,33 +29,40 @@ class Batch(NamedTuple):
     events: Events
 
 
-class Columns(NamedTuple):
-    """A batch as it is written. A column of text is a list of names, and one of their numbers."""
+class Columns(Versioned, tag="Columns", frozen=True):
+    """A batch as it is written."""
 
-    arrived_ms: int
-    sent_ms: int
-    keys: list[Any]
-    types: list[Any]
-    times_ms: list[int]
-    pools: list[Any] | None
+    arrived_ms: Time
+    sent_ms: Time
+    keys: Column
+    types: Column
+    times_ms: list[Time]
+    pools: Column | None
 
 
-class Sweep(NamedTuple):
+class Tick(Versioned, tag="Tick", frozen=True):
     """Every event that was on an input topic by `until_ms` lies before this record.
 
-    Idle keys are dropped here and nowhere else, so that a replay drops the same ones.
+    So a warning that was to come true by then has missed, and a quiet incident has closed.
     """
 
-    until_ms: int
+    version: ClassVar[int] = 2
+    until_ms: Time
 
 
-FORMAT: Format[Columns | Sweep] = Format("routed", 1, [Columns, Sweep])
+class Sweep(Versioned, tag="Sweep", frozen=True):
+    """A tick that also drops idle keys. That takes a pass over every key, so it is rare."""
+
+    until_ms: Time
+
+
+FORMAT: Format[Columns | Tick | Sweep] = Format("routed", [Columns, Tick, Sweep])
 
 
 def pack(events: Events, arrived_ms: int, sent_ms: int) -> Iterator[bytes]:
     """One record, or as many as it takes to fit the limit."""
-    keys, types = list(numbered(events.keys)), list(numbered(events.types))
-    pools = None if events.pools is None else list(numbered(events.pools))
+    keys, types = numbered(events.keys), numbered(events.types)
+    pools = None if events.pools is None else numbered(events.pools)
     value = FORMAT.pack(Columns(arrived_ms, sent_ms, keys, types, events.times_ms, pools))
     parts = min(len(events), 1 + len(value) // LARGEST_RECORD_BYTES)
     if parts == 1:
@@ -61,32 +76,30 @@ def pack(events: Events, arrived_ms: int, sent_ms: int) -> Iterator[bytes]:
         yield from pack(part, arrived_ms, sent_ms)
 
 
-def unpack(value: bytes | None) -> Batch | Sweep:
+def unpack(value: bytes | None) -> Batch | Tick | Sweep:
     """Raises Damaged unless the record is safe to hand to the engine."""
     record = FORMAT.unpack(value)
-    try:
-        if isinstance(record, Sweep):
-            _check_times([record.until_ms])
-            return record
-        _check_times([record.arrived_ms, record.sent_ms])
-        _check_times(record.times_ms)
-        size = len(record.times_ms)
-        keys, types = _named(record.keys, size), _named(record.types, size)
-        pools = None if record.pools is None else _named(record.pools, size)
-    except (TypeError, ValueError, OverflowError, LookupError):
-        raise FORMAT.damaged() from None
+    if not isinstance(record, Columns):
+        _check_times([record.until_ms])
+        return record
+    _check_times([record.arrived_ms, record.sent_ms])
+    _check_times(record.times_ms)
+    size = len(record.times_ms)
+    keys, types = _named(record.keys, size), _named(record.types, size)
+    pools = None if record.pools is None else _named(record.pools, size)
     return Batch(record.arrived_ms, record.sent_ms, Events(keys, types, record.times_ms, pools))
 
 
-def _named(column: list[Any], size: int) -> list[str]:
+def _named(column: Column, size: int) -> list[str]:
     names, numbers = column
-    if type(names) is not list or set(map(type, names)) != {str} or len(numbers) != size:
-        raise ValueError("not a column of text")
-    return list(map(names.__getitem__, numbers))
+    try:
+        if len(numbers) == size:
+            return list(map(names.__getitem__, numbers))
+    except IndexError:
+        pass
+    raise FORMAT.damaged()
 
 
 def _check_times(times_ms: list[int]) -> None:
-    # An array refuses what is not a whole number, far faster than a loop could.
-    array("q", times_ms)
-    if not (is_time(min(times_ms)) and is_time(max(times_ms))):
-        raise ValueError("not a time")
+    if not (times_ms and is_time(min(times_ms)) and is_time(max(times_ms))):
+        raise FORMAT.damaged()

@@ -1,14 +1,27 @@
-"""The envelope of the worker's own records: a msgpack array of version, kind and fields."""
+"""The envelope of the worker's own records: a msgpack array of version, tag and fields.
 
-from collections.abc import Iterable
-from types import UnionType
-from typing import Any, Generic, TypeVar, get_args, get_origin
+A record carries the version in which its kind last changed. So during a rolling upgrade, workers
+of the earlier release can still read every kind that has stayed the same.
+"""
 
-import msgpack
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar, Generic, TypeVar
+
+from msgspec import MsgspecError, Struct, convert, msgpack
+from msgspec.structs import astuple
 
 from foreshock_worker.errors import Failure, UsageError
 
-T = TypeVar("T", bound=tuple[Any, ...])
+
+class Versioned(Struct, array_like=True, frozen=True, forbid_unknown_fields=True):
+    """Give each kind an explicit tag. The tag and the order of the fields are what is stored."""
+
+    version: ClassVar[int] = 1
+
+
+T = TypeVar("T", bound=Versioned)
+# Takes a record's fields as one version wrote them, and gives them as the next would have.
+Migration = Callable[[list[Any]], list[Any]]
 
 
 class Damaged(Failure):
@@ -16,44 +29,36 @@ class Damaged(Failure):
 
 
 class Format(Generic[T]):
-    """Packs named tuples. A tuple's class name and its fields' order are part of the format."""
+    """The kinds of record on one topic. `migrations` are found by tag and the version they read."""
 
-    def __init__(self, name: str, version: int, kinds: Iterable[type[T]]) -> None:
+    def __init__(
+        self,
+        name: str,
+        kinds: Iterable[type[T]],
+        migrations: Mapping[tuple[str, int], Migration] | None = None,
+    ) -> None:
         self._name = name
-        self._version = version
-        self._kinds = {kind.__name__: kind for kind in kinds}
-        self._classes = {
-            name: [_classes_of(annotation) for annotation in kind.__annotations__.values()]
-            for name, kind in self._kinds.items()
-        }
+        self._kinds = {kind.__struct_config__.tag: kind for kind in kinds}
+        self._migrations = migrations or {}
+        self.version = max(kind.version for kind in self._kinds.values())
 
     def pack(self, record: T) -> bytes:
-        return bytes(msgpack.packb([self._version, type(record).__name__, *record]))
+        return msgpack.encode((record.version, record.__struct_config__.tag, *astuple(record)))
 
     def unpack(self, value: bytes | None) -> T:
         try:
-            version, *rest = msgpack.unpackb(value)
-            if type(version) is int and version > self._version:
+            version, tag, *fields = msgpack.decode(value or b"", type=list)
+            if convert(version, int) > self.version:
                 raise UsageError(
                     f"a {self._name} record is in format {version}, and this release reads up to"
-                    f" {self._version}: run the newer release, or start afresh under another --name"
+                    f" {self.version}: run the newer release, or start afresh under another --name"
                 )
-            if version == self._version and (record := self._build(*rest)):
-                return record
-        except (ValueError, TypeError, KeyError):
-            pass
-        raise self.damaged()
+            kind = self._kinds[tag]
+            while version != kind.version:
+                fields, version = self._migrations[tag, version](fields), version + 1
+            return convert([tag, *fields], kind, builtin_types=[bytes])
+        except (MsgspecError, ValueError, TypeError, KeyError, RecursionError):
+            raise self.damaged() from None
 
     def damaged(self) -> Damaged:
         return Damaged(f"a {self._name} record is damaged, or was not written by foreshock")
-
-    def _build(self, name: str, *fields: Any) -> T | None:
-        kind: Any = self._kinds[name]
-        declared = zip(fields, self._classes[name], strict=True)
-        return kind(*fields) if all(type(field) in allowed for field, allowed in declared) else None
-
-
-def _classes_of(annotation: Any) -> set[type]:
-    """What a field may be. The items of a list are left for the caller to check."""
-    choices = get_args(annotation) if isinstance(annotation, UnionType) else [annotation]
-    return {get_origin(choice) or choice for choice in choices}

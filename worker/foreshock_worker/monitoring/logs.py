@@ -35,6 +35,8 @@ def setup(config: Config) -> None:
     if logs.log_level != "debug":
         for chatty in ("faust", "mode", "aiohttp", "librdkafka"):
             logging.getLogger(chatty).setLevel(max(logging.WARNING, logging.root.level))
+        # A timer that waits for Kafka overruns, which is no news.
+        logging.getLogger("mode.timers").setLevel(logging.ERROR)
 
 
 class Line(logging.Formatter):

@@ -1,9 +1,9 @@
 """Makes a partition's work durable. The order of a commit is:
 
-1. In one transaction: tombstones, findings, rejected events, and a mark of how far the routed log
-   had been read.
-2. If a snapshot is due, in a second transaction: its layout, chunks and seal.
-3. Delete the routed and state records that the snapshot has replaced.
+1. In one transaction: tombstones, findings, warnings, incidents, rejected events, and a mark of
+   how far the routed log had been read.
+2. If a snapshot is due, in a second transaction: its partitioning, chunks and seal.
+3. Delete the records that the snapshot has replaced, which `agents/trimmer.py` does.
 
 The group's offset follows, and is only for those who watch lag: a restore goes by the mark.
 Each partition has a transactional id of its own. Taking it aborts what its last holder left open,
@@ -12,40 +12,47 @@ and makes the broker refuse that holder's writes from then on.
 
 import logging
 import time
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from zlib import crc32
 
-from confluent_kafka import KafkaError, KafkaException
+from confluent_kafka import KafkaError, KafkaException, Message
 
-from foreshock.records import kind_of
-from foreshock_worker.agents.context import Context
+from foreshock.records import AnyFinding, Incident, Warning
 from foreshock_worker.kafka import clients
+from foreshock_worker.kafka.cluster import Offsets
 from foreshock_worker.kafka.failures import failing_if_permanent
-from foreshock_worker.kafka.published import ENCODERS
-from foreshock_worker.kafka.rejected import Headers
+from foreshock_worker.kafka.published import ENCODERS, Output, headers_of, topic_of
+from foreshock_worker.kafka.settings import Connection
+from foreshock_worker.kafka.topics import Names
 from foreshock_worker.kafka.writing import put
-from foreshock_worker.monitoring import catalogue
-from foreshock_worker.state.records import FORMAT, Mark, Record, Seal, cut
-from foreshock_worker.state.shard import Outbox, Shard
+from foreshock_worker.state.records import FORMAT, Mark, Partitioning, Record, Seal
+from foreshock_worker.state.shard import Outbox, Receipt, Shard
+from foreshock_worker.state.snapshot import CONTENTS_VERSION, cut
 
 WAIT_S = 1.0
 WARN_EVERY_S = 30.0
+# Every partition has a producer, and at a hand-over they all write a snapshot at once.
+QUEUE_KIB = 8 * 1024
 
 log = logging.getLogger(__name__)
 
 
 class Committer:
-    """After any exception the committer, and the shard that it was given, must be thrown away."""
+    """After any exception the committer, and the shard that it served, must be thrown away."""
 
-    def __init__(self, context: Context, partition: int, check: Callable[[], None]) -> None:
-        self._context = context
-        self._names = context.names
+    def __init__(
+        self, connection: Connection, partition: int, output_format: str, check: Callable[[], None]
+    ) -> None:
+        self._names = Names(connection.name)
         self._partition = partition
+        self._encode = ENCODERS[output_format]
         self._check = check
-        own = {"transactional.id": f"{context.connection.name}.mining-{partition}"}
-        self._producer = clients.producer(context.connection, own)
+        own = {
+            "transactional.id": f"{connection.name}.mining-{partition}",
+            "queue.buffering.max.kbytes": QUEUE_KIB,
+        }
+        self._producer = clients.producer(connection, own)
 
     def fence(self) -> None:
         """Call before reading the partition's state: from here on, nobody else can change it."""
@@ -53,15 +60,31 @@ class Committer:
         with failing_if_permanent("start transactions"):
             self._finish(self._producer.init_transactions)
 
-    def commit(self, shard: Shard, snapshot: bool) -> Shard:
-        if shard.outbox:
-            with self._context.metrics.timing(catalogue.COMMIT):
-                self._publish(shard)
-        if snapshot:
-            with self._context.metrics.timing(catalogue.SNAPSHOT):
-                state_offset = self._snapshot(shard)
-            self._trim(shard.offset, state_offset)
-        return shard
+    def publish(self, outbox: Outbox) -> Receipt:
+        names, receipt = self._names, Receipt()
+        with self._transaction(f"publish to {', '.join(names.published)}"):
+            for id in outbox.tombstones:
+                self._put(names.findings, key=id, on_delivery=_noting(receipt.ends, "findings"))
+            self._put_records("findings", outbox.findings, receipt)
+            for _, record in outbox.rejections:
+                put(self._producer, self._check, names.rejected, **record)
+            self._put_state(Mark(outbox.routed_offset, outbox.admitted))
+        return receipt
+
+    def snapshot(self, shard: Shard, partitioning: Partitioning) -> Offsets:
+        """Call with an empty outbox. Gives the offsets before which records are now needless."""
+        names, ends = self._names, {"state": 0}
+        with self._transaction(f"write to {names.state}"):
+            self._put_state(partitioning, on_delivery=_noting(ends, "state"))
+            checksum = size = 0
+            for chunk in cut(shard.dump()):
+                self._put_state(chunk)
+                checksum, size = crc32(chunk.data, checksum), size + len(chunk.data)
+            offsets = shard.offset, shard.published_offsets
+            self._put_state(Seal(checksum, *offsets, shard.fingerprint, CONTENTS_VERSION))
+        shard.snapshot_bytes, shard.log_bytes, shard.changed = size, 0, False
+        starts = {names.routed: shard.offset, names.state: max(0, ends["state"] - 1)}
+        return {(topic, self._partition): offset for topic, offset in starts.items()}
 
     def serve_logs(self) -> None:
         self._producer.poll(0)
@@ -71,47 +94,9 @@ class Committer:
         with suppress(KafkaException):
             self._producer.abort_transaction(WAIT_S)
 
-    def _publish(self, shard: Shard) -> None:
-        outbox, names = shard.outbox, self._names
-        with self._transaction(f"write to {names.findings}"):
-            for id in outbox.tombstones:
-                self._put(names.findings, key=id, partition=self._partition)
-            shard.log_bytes += self._put_findings(outbox)
-            for _, record in outbox.rejections:
-                self._put(names.rejected, **record)
-            self._put_state(Mark(shard.offset))
-        shard.outbox, shard.changed = Outbox(), True
-        self._count(outbox)
-
-    def _snapshot(self, shard: Shard) -> int:
-        """Gives the offset in the state topic at which the snapshot starts."""
-        findings = (self._names.findings, self._partition)
-        state = (self._names.state, self._partition)
-        with self._transaction(f"write to {self._names.state}"):
-            ends = self._context.cluster.ends([findings, state])
-            self._put_state(self._context.layout)
-            checksum = size = 0
-            for chunk in cut(shard.dump()):
-                self._put_state(chunk)
-                checksum, size = crc32(chunk.data, checksum), size + len(chunk.data)
-            self._put_state(Seal(checksum, shard.offset, ends[findings], self._context.fingerprint))
-        shard.snapshot_bytes, shard.log_bytes, shard.changed = size, 0, False
-        return ends[state]
-
-    def _trim(self, routed_offset: int, state_offset: int) -> None:
-        cuts = {
-            (self._names.routed, self._partition): routed_offset,
-            (self._names.state, self._partition): state_offset,
-        }
-        try:
-            with failing_if_permanent(f"trim {self._names.routed} and {self._names.state}"):
-                self._context.cluster.trim(cuts)
-        except KafkaException as exception:
-            log.warning("old records stay until the next snapshot: %s", exception.args[0].str())
-
     @contextmanager
     def _transaction(self, doing: str) -> Iterator[None]:
-        """The commit fails if any write in it did, so no record needs a callback of its own."""
+        """The commit fails if any write in it did, so no record needs to be checked by itself."""
         with failing_if_permanent(doing):
             self._producer.begin_transaction()
             try:
@@ -143,31 +128,33 @@ class Committer:
                     self._partition,
                 )
 
-    def _put_findings(self, outbox: Outbox) -> int:
-        encode = ENCODERS[self._context.worker.output_format]
-        produce, topic, size = self._producer.produce, self._names.findings, 0
-        for finding in outbox.findings:
-            value = encode(finding)
-            size += len(value)
-            headers: Headers = [("kind", kind_of(finding)), ("change", finding.change)]
-            try:
-                produce(topic, value, finding.id, self._partition, headers=headers)
-            except BufferError:
-                place = {"key": finding.id, "partition": self._partition}
-                self._put(topic, value=value, headers=headers, **place)
-        return size
+    def _put_records(
+        self, output: Output, records: Sequence[AnyFinding | Warning | Incident], receipt: Receipt
+    ) -> None:
+        topic = topic_of(self._names, output)
+        for left, record in zip(range(len(records), 0, -1), records, strict=True):
+            value, headers = self._encode(record), headers_of(record)
+            receipt.size += len(value)
+            report = _noting(receipt.ends, output) if left == 1 else None
+            self._put(topic, key=record.id, value=value, headers=headers, on_delivery=report)
 
-    def _put_state(self, record: Record) -> None:
+    def _put_state(self, record: Record, **more: object) -> None:
         self._check()
-        self._put(self._names.state, value=FORMAT.pack(record), partition=self._partition)
+        self._put(self._names.state, value=FORMAT.pack(record), **more)
 
     def _put(self, topic: str, **record: object) -> None:
-        put(self._producer, self._check, topic, **record)
+        put(self._producer, self._check, topic, partition=self._partition, **record)
 
-    def _count(self, outbox: Outbox) -> None:
-        changes = Counter((kind_of(finding), finding.change) for finding in outbox.findings)
-        for labels, number in changes.items():
-            self._context.metrics.add(catalogue.FINDINGS, number, *labels)
-        for reason, number in Counter(reason for reason, _ in outbox.rejections).items():
-            self._context.metrics.add(catalogue.REJECTED, number, reason)
-            log.warning(f"rejected %d events as {reason}: see %s", number, self._names.rejected)
+
+def _noting(ends: dict[str, int], name: str) -> Callable[[KafkaError | None, Message], None]:
+    """A delivery report that notes the offset after its record.
+
+    Asking the cluster instead would let a leader's move fail a sound commit. If a broker gives no
+    offset, the one from before stands, and a restore only reads a little more.
+    """
+
+    def note(error: KafkaError | None, message: Message) -> None:
+        if not error and (offset := message.offset()) is not None and offset >= 0:
+            ends[name] = offset + 1
+
+    return note

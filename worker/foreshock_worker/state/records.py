@@ -1,98 +1,65 @@
-"""The records of NAME.state, and how a snapshot is cut into them and put together again.
+"""The records of NAME.state.
 
-A partition of the topic reads: Layout, Chunk ... Chunk, Seal, then a Mark for each later commit.
+A partition of the topic reads: Partitioning, Chunk ... Chunk, Seal, then a Mark for each later
+commit.
 """
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
-from zlib import crc32
+from typing import Any, ClassVar
 
-import msgpack
-
-from foreshock_worker.kafka.routed import LARGEST_RECORD_BYTES
-from foreshock_worker.kafka.versioned import Format
+from foreshock_worker.kafka.versioned import Format, Versioned
 
 
-class Layout(NamedTuple):
+class Partitioning(Versioned, tag="Layout", frozen=True):
     """What decides which partition holds a key."""
 
     partitions: int
     pool: str | None
 
 
-class Chunk(NamedTuple):
+class Chunk(Versioned, tag="Chunk", frozen=True):
     """A piece of a stream of msgpack values. Number 0 starts a snapshot."""
 
     number: int
     data: bytes
 
 
-class Seal(NamedTuple):
-    """Ends a snapshot, which holds all that came of the routed and findings records before these
-    offsets, under the mining settings that `fingerprint` stands for."""
+class Seal(Versioned, tag="Seal", frozen=True):
+    """Ends a snapshot, which holds all that came of the records before these offsets."""
 
+    version: ClassVar[int] = 2
     checksum: int
     routed_offset: int
-    findings_offset: int
+    # For each output: findings, warnings and incidents. One that is missing is at 0.
+    published_offsets: dict[str, int]
+    # Stands for the settings and the release under which the snapshot was made.
     fingerprint: str
+    # The version of the stream in the chunks.
+    contents: int
 
 
-class Mark(NamedTuple):
-    """The findings committed with this came of the routed records before the offset."""
+class Mark(Versioned, tag="Mark", frozen=True):
+    """What was committed with this came of the routed records before the offset."""
 
+    version: ClassVar[int] = 2
     routed_offset: int
+    # For each routed record since the last mark in which a new key was refused: its offset, and
+    # how many new keys it did admit. Room depends on the whole worker, so a replay must be told.
+    admitted: dict[int, int]
 
 
-Record = Layout | Chunk | Seal | Mark
-FORMAT: Format[Record] = Format("state", 1, [Layout, Chunk, Seal, Mark])
+def _seal_from_1(fields: list[Any]) -> list[Any]:
+    checksum, routed_offset, findings_offset, fingerprint = fields
+    return [checksum, routed_offset, {"findings": findings_offset}, fingerprint, 1]
 
 
-def cut(values: Iterable[Any]) -> Iterator[Chunk]:
-    packer, pending, number = msgpack.Packer(), bytearray(), 0
-    for value in values:
-        pending += packer.pack(value)
-        while len(pending) > LARGEST_RECORD_BYTES:
-            yield Chunk(number, bytes(pending[:LARGEST_RECORD_BYTES]))
-            del pending[:LARGEST_RECORD_BYTES]
-            number += 1
-    yield Chunk(number, bytes(pending))
+def _mark_from_1(fields: list[Any]) -> list[Any]:
+    """It did not say which keys were refused. Admitting them all is the way to lose none."""
+    return [*fields, {}]
 
 
-@dataclass
-class Stored:
-    """What a partition of the state topic comes to: its last whole snapshot, and its last mark."""
-
-    seal: Seal = field(default_factory=lambda: Seal(0, 0, 0, ""))
-    chunks: list[bytes] = field(default_factory=list)
-    mark: int = 0
-    layouts: set[Layout] = field(default_factory=set)
-
-    @classmethod
-    def read(cls, values: Iterable[bytes | None]) -> "Stored":
-        stored = cls()
-        chunks: list[bytes] = []
-        checksum = 0
-        for record in map(FORMAT.unpack, values):
-            match record:
-                case Layout():
-                    stored.layouts.add(record)
-                case Chunk(number, data):
-                    if number == 0:
-                        chunks, checksum = [], 0
-                    chunks.append(data)
-                    checksum = crc32(data, checksum)
-                case Seal():
-                    if chunks and record.checksum == checksum:
-                        stored.seal, stored.chunks = record, chunks
-                    stored.mark, chunks = max(stored.mark, record.routed_offset), []
-                case Mark(routed_offset):
-                    stored.mark = max(stored.mark, routed_offset)
-        return stored
-
-    def values(self) -> Iterator[Any]:
-        """The snapshot's values. Each chunk is let go once it has been read."""
-        unpacker = msgpack.Unpacker(max_buffer_size=2**31 - 1, strict_map_key=False)
-        while self.chunks:
-            unpacker.feed(self.chunks.pop(0))
-            yield from unpacker
+Record = Partitioning | Chunk | Seal | Mark
+FORMAT: Format[Record] = Format(
+    "state",
+    [Partitioning, Chunk, Seal, Mark],
+    {("Seal", 1): _seal_from_1, ("Mark", 1): _mark_from_1},
+)

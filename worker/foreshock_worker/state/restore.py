@@ -5,95 +5,124 @@ snapshot. Nothing is counted until that is done, so nothing is announced twice, 
 no longer holds is retired by the first count.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from confluent_kafka import OFFSET_BEGINNING, Message
 
-from foreshock.records import AnyFinding
-from foreshock_worker.agents.context import Context
+from foreshock.values import LARGEST_COUNT
 from foreshock_worker.errors import Failure
 from foreshock_worker.kafka import published
+from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.reading import Reader
-from foreshock_worker.state.layout import refuse_change
-from foreshock_worker.state.records import FORMAT, Stored
+from foreshock_worker.kafka.topics import Names
+from foreshock_worker.state.partitioning import refuse_change
+from foreshock_worker.state.records import FORMAT, Partitioning
 from foreshock_worker.state.shard import Outbox, Shard
+from foreshock_worker.state.snapshot import StoredState
 
+T = TypeVar("T")
 AFRESH = "to start afresh from the input topics, use another --name"
 
 
-def load(shard: Shard, stored: Stored, fingerprint: str) -> None:
+class LogGap(Failure):
+    """The routed log no longer starts where the snapshot ends."""
+
+
+def load(shard: Shard, stored: StoredState, check: Callable[[], None] = lambda: None) -> None:
     """Fill an empty shard from a snapshot. Raises Damaged if that is not one."""
     shard.offset = stored.seal.routed_offset
     shard.snapshot_bytes = sum(map(len, stored.chunks))
-    shard.changed = bool(stored.chunks) and stored.seal.fingerprint != fingerprint
+    shard.changed = bool(stored.chunks) and stored.seal.fingerprint != shard.fingerprint
     try:
-        shard.load(stored.values(), recheck=shard.changed)
+        shard.load(_checking(stored.values(), check), recheck=shard.changed)
     except (ValueError, TypeError, LookupError, OverflowError):
         raise FORMAT.damaged() from None
 
 
-class Restorer:
-    """Use only once the partition's last owner has been fenced."""
+def replay(shard: Shard, stored: StoredState, records: Iterable[Message], end: int) -> None:
+    """Apply the routed records up to `end`, refusing the keys that were refused the first time."""
+    for record in records if shard.offset < end else ():
+        shard.apply(record, now_ms=0, room=stored.admitted.get(shard.offset, LARGEST_COUNT))
+        # Whatever this gave was committed with the mark, and is recalled from the topics.
+        shard.outbox = Outbox()
+        if shard.offset == end:
+            break
 
-    def __init__(self, context: Context, partition: int, check: Callable[[], None]) -> None:
-        self._context = context
-        self._names = context.names
+
+class Restorer:
+    """Reads one partition of each topic, and writes nothing. `check` may raise to stop it."""
+
+    def __init__(
+        self, cluster: Cluster, partition: int, check: Callable[[], None] = lambda: None
+    ) -> None:
+        self._cluster = cluster
+        self._names = Names(cluster.connection.name)
         self._partition = partition
         self._check = check
+        self._starts: dict[str, int] = {}
+        self._ends: dict[str, int] = {}
 
-    def restore(self) -> Shard:
-        places = [(topic, self._partition) for topic in self._names.paired]
-        cluster = self._context.cluster
-        self._starts, self._ends = cluster.starts(places), cluster.ends(places)
-        stored = Stored.read(record.value() for record in self._read(self._names.state))
-        for layout in stored.layouts:
-            refuse_change(layout, self._context.layout)
-        self._refuse_gaps(stored)
-        shard = Shard(self._context.new_forest())
-        load(shard, stored, self._context.fingerprint)
-        self._replay(shard, stored.mark)
-        self._recall(shard, stored.seal.findings_offset)
+    def restore(self, shard: Shard, partitioning: Partitioning) -> Shard:
+        """Fill an empty shard. Call it only once the partition's last owner has been fenced."""
+        stored = self._read_state(self._names.paired)
+        for each in stored.partitionings:
+            refuse_change(each, partitioning)
+        self._refuse_short(self._names.routed, stored.mark)
+        for output in published.OUTPUTS:
+            topic = published.topic_of(self._names, output)
+            self._refuse_short(topic, stored.seal.published_offsets.get(output, 0))
+            shard.published_offsets[output] = self._ends[topic]
+        load(shard, stored, self._check)
+        replay(shard, stored, self._read(self._names.routed, shard.offset), stored.mark)
+        self._recall_findings(shard, stored.seal.published_offsets.get("findings", 0))
         return shard
 
-    def _refuse_gaps(self, stored: Stored) -> None:
-        routed, findings = self._names.routed, self._names.findings
-        start = self._starts[routed, self._partition]
-        if start > stored.seal.routed_offset:
-            raise Failure(
-                f"partition {self._partition} of {routed} starts at offset {start}, but no whole"
-                f" snapshot covers it past {stored.seal.routed_offset}: records were deleted;"
-                f" {AFRESH}"
+    def restore_histories(self, shard: Shard) -> Shard:
+        """Fill an empty shard with every event that is stored. Its owner may be at work."""
+        routed = self._names.routed
+        stored = self._read_state([routed, self._names.state])
+        load(shard, stored, self._check)
+        replay(shard, stored, self._read(routed, shard.offset), self._ends[routed])
+        return shard
+
+    def _read_state(self, topics: Iterable[str]) -> StoredState:
+        places = [(topic, self._partition) for topic in topics]
+        self._starts = {topic: at for (topic, _), at in self._cluster.starts(places).items()}
+        self._ends = {topic: at for (topic, _), at in self._cluster.ends(places).items()}
+        stored = StoredState.read(record.value() for record in self._read(self._names.state))
+        routed = self._names.routed
+        if self._starts[routed] > stored.seal.routed_offset:
+            raise LogGap(
+                f"partition {self._partition} of {routed} starts at offset {self._starts[routed]},"
+                f" but no whole snapshot covers it past {stored.seal.routed_offset}: records were"
+                f" deleted; {AFRESH}"
             )
-        for topic, reached in ((routed, stored.mark), (findings, stored.seal.findings_offset)):
-            if self._ends[topic, self._partition] < reached:
-                raise Failure(
-                    f"partition {self._partition} of {topic} ends before offset {reached}, which"
-                    f" the state has reached: the topic was cut or made again; {AFRESH}"
-                )
+        return stored
 
-    def _replay(self, shard: Shard, mark: int) -> None:
-        if shard.offset < mark:
-            for record in self._read(self._names.routed, shard.offset):
-                shard.apply(record, now_ms=0)
-                if shard.offset == mark:
-                    break
-        # Whatever the replay gave was committed with the mark, and is recalled next.
-        shard.outbox = Outbox()
+    def _refuse_short(self, topic: str, reached: int) -> None:
+        if self._ends[topic] < reached:
+            raise Failure(
+                f"partition {self._partition} of {topic} ends before offset {reached}, which"
+                f" the state has reached: the topic was cut or made again; {AFRESH}"
+            )
 
-    def _recall(self, shard: Shard, offset: int) -> None:
-        last: dict[str, AnyFinding] = {}
+    def _recall_findings(self, shard: Shard, offset: int) -> None:
         for record in self._read(self._names.findings, offset):
-            id, finding = published.id_of(record), published.typed_finding_of(record)
-            shard.note(id, finding, record.timestamp()[1])
+            finding = published.decode_finding(record)
+            shard.note(published.id_of(record), finding, record.timestamp()[1])
             shard.log_bytes += len(record)
             shard.changed = True
             if finding:
-                last[id] = finding
-        for finding in last.values():
-            shard.forest.recall(finding)
+                shard.forest.recall(finding)
 
     def _read(self, topic: str, offset: int = OFFSET_BEGINNING) -> Iterator[Message]:
-        place = (topic, self._partition)
-        if max(offset, self._starts[place]) < self._ends[place]:
-            with Reader(self._context.connection, topic, {self._partition: offset}) as reader:
-                yield from reader.to_end(self._check)
+        if max(offset, self._starts[topic]) < self._ends[topic]:
+            with Reader(self._cluster.connection, topic, {self._partition: offset}) as reader:
+                yield from _checking(reader.to_end(self._check), self._check)
+
+
+def _checking(items: Iterable[T], check: Callable[[], None]) -> Iterator[T]:
+    for item in items:
+        check()
+        yield item

@@ -1,15 +1,18 @@
 """All that a routed partition's owner holds in memory. It does no input or output."""
 
 from collections import OrderedDict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field
+from importlib.metadata import version
 
 from confluent_kafka import KafkaError, KafkaException, Message
+from msgspec import convert
 
 from foreshock.forest import Forest
-from foreshock.records import AnyFinding
+from foreshock.records import AnyFinding, id_of
+from foreshock.values import LARGEST_COUNT
 from foreshock_worker.kafka import rejected, routed
+from foreshock_worker.state.snapshot import Value
 
 
 @dataclass
@@ -19,9 +22,20 @@ class Outbox:
     tombstones: list[str] = field(default_factory=list)
     findings: list[AnyFinding] = field(default_factory=list)
     rejections: list[tuple[str, rejected.Record]] = field(default_factory=list)
+    # These two make the commit's mark.
+    routed_offset: int = 0
+    admitted: dict[int, int] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.tombstones) + len(self.findings) + len(self.rejections)
+
+
+@dataclass
+class Receipt:
+    """What a commit wrote: how many bytes, and for each output the offset after its last record."""
+
+    size: int = 0
+    ends: dict[str, int] = field(default_factory=dict)
 
 
 class Shard:
@@ -31,6 +45,8 @@ class Shard:
         self.forest = forest
         self.offset = 0
         self.outbox = Outbox()
+        # For each output, the offset after the last record that this partition has published.
+        self.published_offsets: dict[str, int] = {}
         # When each finding that awaits its tombstone was retired, oldest first.
         self.retired_ms: OrderedDict[str, int] = OrderedDict()
         self.snapshot_bytes = 0
@@ -42,32 +58,30 @@ class Shard:
     def keys(self) -> int:
         return len(self.forest)
 
-    def allow_keys(self, more: int) -> None:
-        self.forest.max_keys = self.keys + max(0, more)
+    @property
+    def fingerprint(self) -> str:
+        """Differs if the same history could give other findings: new settings, or a new release."""
+        forest = self.forest
+        return id_of(asdict(forest.settings), forest.report_episodes, version("foreshock"))
 
-    def apply(self, message: Message, now_ms: int) -> tuple[int, int]:
-        """Take the next routed record. Gives how many events it added, and when they were sent."""
+    def apply(self, message: Message, now_ms: int, room: int = LARGEST_COUNT) -> tuple[int, int]:
+        """Take the next routed record, with room for so many new keys.
+
+        Gives how many events it added, and when they were sent.
+        """
         if message.offset() != self.offset:
             gap = f"the routed log jumps from offset {self.offset} to {message.offset()}"
             raise KafkaException(KafkaError(KafkaError.OFFSET_OUT_OF_RANGE, gap))
-        value = message.value()
-        record = routed.unpack(value)
+        record = routed.unpack(message.value())
         self.offset += 1
-        self.log_bytes += len(value or b"")
+        self.log_bytes += len(message)
+        if isinstance(record, routed.Batch):
+            return self._add(message, record, room), record.sent_ms
         if isinstance(record, routed.Sweep):
             keys = self.keys
             self.report(self.forest.drop_idle(record.until_ms), now_ms)
             self.changed |= self.keys < keys
-            return 0, record.until_ms
-        self.changed = True
-        events = record.events
-        refusals = self.forest.add(
-            events.keys, events.types, events.times_ms, events.pools, record.arrived_ms
-        )
-        for index, reason in refusals:
-            rejection = rejected.of_event(message, events, index, reason)
-            self.outbox.rejections.append((reason, rejection))
-        return len(events) - len(refusals), record.sent_ms
+        return 0, record.until_ms
 
     def report(self, findings: list[AnyFinding], now_ms: int) -> None:
         self.outbox.findings += findings
@@ -81,18 +95,50 @@ class Shard:
         if finding and finding.change == "retired":
             self.retired_ms[id] = at_ms
 
-    def bury(self, before_ms: int) -> None:
-        """Queue the tombstones that are due. None may overtake its own `retired`."""
+    def queue_tombstones(self, retired_by_ms: int) -> None:
+        """None may overtake its own `retired`, so they wait while findings do."""
         if self.outbox.findings:
             return
-        while self.retired_ms and next(iter(self.retired_ms.values())) <= before_ms:
+        while self.retired_ms and next(iter(self.retired_ms.values())) <= retired_by_ms:
             self.outbox.tombstones.append(self.retired_ms.popitem(last=False)[0])
 
-    def dump(self) -> Iterator[Any]:
-        yield list(self.retired_ms.items())
-        yield from self.forest.dump()
+    def take_outbox(self) -> Outbox:
+        """It shares nothing with the shard, so mining can go on while it is committed."""
+        outbox, self.outbox = self.outbox, Outbox()
+        outbox.routed_offset = self.offset
+        return outbox
 
-    def load(self, values: Iterator[Any], recheck: bool) -> None:
-        self.retired_ms.update((str(id), int(at_ms)) for id, at_ms in next(values, []))
-        for record in values:
-            self.forest.load(record, recheck)
+    def committed(self, receipt: Receipt) -> None:
+        self.published_offsets |= receipt.ends
+        self.log_bytes += receipt.size
+        self.changed = True
+
+    def dump(self) -> Iterator[Value]:
+        """The shard must not change until the last value has been taken."""
+        yield from (("retired", each) for each in self.retired_ms.items())
+        yield from (("forest", each) for each in self.forest.dump())
+
+    def load(self, values: Iterable[Value], recheck: bool) -> None:
+        for part, record in values:
+            match part:
+                case "forest":
+                    self.forest.load(record, recheck)
+                case "retired":
+                    id, at_ms = convert(record, tuple[str, int])
+                    self.retired_ms[id] = at_ms
+                case _:
+                    raise ValueError("a snapshot has no such part")
+
+    def _add(self, message: Message, batch: routed.Batch, room: int) -> int:
+        events, keys = batch.events, self.keys
+        self.changed = True
+        self.forest.max_keys = min(keys + max(0, room), LARGEST_COUNT)
+        refusals = self.forest.add(
+            events.keys, events.types, events.times_ms, events.pools, batch.arrived_ms
+        )
+        for index, reason in refusals:
+            rejection = rejected.of_event(message, events, index, reason)
+            self.outbox.rejections.append((reason, rejection))
+            if reason == "too_many_keys":
+                self.outbox.admitted[self.offset - 1] = self.keys - keys
+        return len(events) - len(refusals)

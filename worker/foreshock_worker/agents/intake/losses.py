@@ -2,15 +2,16 @@
 
 import logging
 
-from foreshock_worker.agents.context import Context
 from foreshock_worker.kafka.clients import ClientLog
+from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.monitoring import catalogue
+from foreshock_worker.monitoring.metrics import Metrics
 
 log = logging.getLogger(__name__)
 
 
-def report_loss(context: Context, detail: str) -> None:
-    context.metrics.add(catalogue.RESETS, 1)
+def report_loss(metrics: Metrics, detail: str) -> None:
+    metrics.add(catalogue.RESETS, 1)
     log.error(
         "INPUT WAS LOST: the place where reading left off is gone, so events may be missing from"
         " the histories; unless the topic was cut or made again, raise its retention. %s",
@@ -21,13 +22,13 @@ def report_loss(context: Context, detail: str) -> None:
 class ResetAlarm(ClientLog):
     """librdkafka tells of an offset that retention has passed only in a log line."""
 
-    def __init__(self, context: Context) -> None:
-        super().__init__(context.connection)
-        self._context = context
+    def __init__(self, connection: Connection, metrics: Metrics) -> None:
+        super().__init__(connection)
+        self._metrics = metrics
 
     def log(self, level: int, form: str, facility: str, client: str, line: str) -> None:
         # A group's first start is a reset too, which `debug=topic` tells of in the same words.
         if facility == "OFFSET" and "offset reset" in line and level >= logging.WARNING:
-            report_loss(self._context, line.partition("]: ")[2])
+            report_loss(self._metrics, line.partition("]: ")[2])
         else:
             super().log(level, form, facility, client, line)

@@ -4,18 +4,20 @@ from collections import Counter
 
 from confluent_kafka import OFFSET_BEGINNING, KafkaException, Message, TopicPartition
 
-from foreshock_worker.agents.context import Context
-from foreshock_worker.agents.intake.forwarding import Forwarder
+from foreshock.settings import Settings
+from foreshock_worker.agents.intake.router import Router
 from foreshock_worker.config import Config
 from foreshock_worker.formats.decoder import Decoder
 from foreshock_worker.formats.layout import layout_of
 from foreshock_worker.formats.settings import Input, Selection
 from foreshock_worker.formats.sources import topic_decoder
 from foreshock_worker.kafka import clients
-from foreshock_worker.kafka.cluster import Offsets
+from foreshock_worker.kafka.cluster import Cluster, Offsets
 from foreshock_worker.kafka.reading import Reader
 from foreshock_worker.kafka.rejected import original_of
+from foreshock_worker.kafka.topics import Names
 from foreshock_worker.kafka.writing import Writer
+from foreshock_worker.state.records import Partitioning
 
 ROLE = "retry"
 BATCH = 1000
@@ -24,20 +26,25 @@ BATCH = 1000
 class Retry:
     """What fails again goes back on the rejected topic, for the next retry."""
 
-    def __init__(self, context: Context, config: Config) -> None:
+    def __init__(
+        self, cluster: Cluster, partitioning: Partitioning, settings: Settings, config: Config
+    ) -> None:
         self.messages = self.events = 0
         self.rejected: Counter[str] = Counter()
-        self._context = context
+        names = Names(cluster.connection.name)
+        self._cluster = cluster
         self._config = config
-        self._topic = context.names.rejected
-        self._forwarder = Forwarder(context, Writer(context.connection))
+        self._topic = names.rejected
+        self._router = Router(
+            cluster, partitioning, settings.horizon_ms, Writer(cluster.connection)
+        )
         # What the miner refused is in the plain shape, whatever the input's mapping is.
-        pool = context.settings.pool
-        plain = Selection(pool if pool in (None, "all") else "pool", context.settings.ignore)
-        self._decoders = {context.names.routed: Decoder(layout_of(Input(), plain))}
+        pool = settings.pool
+        plain = Selection(pool if pool in (None, "all") else "pool", settings.ignore)
+        self._decoders = {names.routed: Decoder(layout_of(Input(), plain))}
 
     def run(self) -> None:
-        cluster = self._context.cluster
+        cluster = self._cluster
         ends = cluster.ends(cluster.every_partition([self._topic]), committed=True)
         for (_, partition), start in cluster.positions(ROLE, ends).items():
             self._retry(partition, start, ends[self._topic, partition])
@@ -45,7 +52,7 @@ class Retry:
 
     def _retry(self, partition: int, start: int, end: int) -> None:
         starts = {partition: start if start >= 0 else OFFSET_BEGINNING}
-        with Reader(self._context.connection, self._topic, starts) as reader:
+        with Reader(self._cluster.connection, self._topic, starts) as reader:
             for record in reader.to_end():
                 if (record.offset() or 0) >= end:
                     break
@@ -57,18 +64,18 @@ class Retry:
             topic = message.topic() or ""
             if topic not in self._decoders:
                 self._decoders[topic] = topic_decoder(topic, self._config)
-            self._forwarder.take([message], self._decoders[topic])
+            self._router.take([message], self._decoders[topic])
             self.messages += 1
             if self.messages % BATCH == 0:
                 self._finish()
 
     def _finish(self) -> None:
-        tally = self._forwarder.finish()
-        self.events += tally.events
-        self.rejected += tally.rejected
+        delivered = self._router.finish()
+        self.events += delivered.events
+        self.rejected += delivered.rejected
 
     def _commit(self, ends: Offsets) -> None:
-        consumer = clients.consumer(self._context.connection, ROLE)
+        consumer = clients.consumer(self._cluster.connection, ROLE)
         try:
             offsets = [TopicPartition(*place, end) for place, end in ends.items()]
             for each in consumer.commit(offsets=offsets, asynchronous=False):

@@ -8,22 +8,26 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import filterfalse, groupby
+from threading import Event
 
 from confluent_kafka import KafkaError, KafkaException, Message
 
-from foreshock_worker.agents.context import Context
-from foreshock_worker.agents.intake.forwarding import Forwarder, Tally
 from foreshock_worker.agents.intake.losses import ResetAlarm, report_loss
-from foreshock_worker.agents.stage import Stage
+from foreshock_worker.agents.intake.router import Delivered, Router
+from foreshock_worker.agents.stage import Stage, abandon_if
 from foreshock_worker.formats.decoder import Decoder
+from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.failures import failing_if_permanent
 from foreshock_worker.kafka.group import Group, Partitions
 from foreshock_worker.kafka.positions import Positions
 from foreshock_worker.kafka.reading import WAIT_S, lag_of, take
+from foreshock_worker.kafka.topics import Names
 from foreshock_worker.kafka.writing import Writer
 from foreshock_worker.monitoring import catalogue
-from foreshock_worker.monitoring.metrics import Reading
+from foreshock_worker.monitoring.metrics import Metrics, Reading
+from foreshock_worker.state.records import Partitioning
 
 BATCH = 20_000
 # A round costs as much as hundreds of events, so a steady stream gets no more than one this often.
@@ -35,16 +39,30 @@ log = logging.getLogger(__name__)
 
 
 class Intake(Stage):
-    def __init__(self, context: Context, decoders: dict[str, Decoder]) -> None:
-        self._context = context
+    """It sets `backlog` while it is far behind, so that mining makes way."""
+
+    def __init__(
+        self,
+        cluster: Cluster,
+        partitioning: Partitioning,
+        horizon_ms: int | None,
+        decoders: dict[str, Decoder],
+        metrics: Metrics,
+        stopping: Event,
+        backlog: Event,
+    ) -> None:
+        connection, check = cluster.connection, partial(abandon_if, stopping)
         self._decoders = decoders
-        self._writer = Writer(context.connection, check=context.check_running)
-        self._forwarder = Forwarder(context, self._writer)
-        own = {"logger": ResetAlarm(context)}
-        self._positions = Positions(context.cluster, self._writer, context.check_running)
+        self._metrics = metrics
+        self._backlog = backlog
+        self._rejected_topic = Names(connection.name).rejected
+        self._writer = Writer(connection, check=check)
+        self._router = Router(cluster, partitioning, horizon_ms, self._writer)
+        own = {"logger": ResetAlarm(connection, metrics)}
+        self._positions = Positions(cluster, self._writer, check)
         self._given: Partitions = []
         self._group = Group(
-            context.connection, "intake", list(decoders), own, self._given.extend, self._released
+            connection, "intake", list(decoders), own, self._given.extend, self._released
         )
         self._lags: Counter[str] = Counter()
         self._missing: set[str | None] = set()
@@ -60,30 +78,36 @@ class Intake(Stage):
         for topic, lag in self._lags.items():
             yield catalogue.LAG, (topic,), lag
 
-    def fetch(self) -> list[Message]:
-        if not self._context.backlog:
+    def step(self) -> None:
+        self._process(self._fetch())
+
+    def _fetch(self) -> list[Message]:
+        if not self._backlog.is_set():
             time.sleep(max(0.0, self._fetched_s + ROUND_S - time.monotonic()))
         messages = take(self._group.consumer, BATCH, WAIT_S)
         self._fetched_s = time.monotonic()
         return messages
 
-    def process(self, messages: list[Message]) -> None:
+    def _process(self, messages: list[Message]) -> None:
         if self._given:
             self._look_for_losses()
         if errors := list(filter(Message.error, messages)):
             messages = list(filterfalse(Message.error, messages))
         for topic, run in groupby(messages, Message.topic):
-            self._forwarder.take(list(run), self._decoders[topic or ""])
+            self._router.take(list(run), self._decoders[topic or ""])
         with failing_if_permanent("write the input's events"):
-            self._count(self._forwarder.finish())
+            self._count(self._router.finish())
         for message in errors:
             self._heed(message)
         self._advance()
         # Lag with nothing to read is an open transaction's, and no reason to put mining off.
-        self._context.backlog = bool(messages) and self._lags.total() > BATCH
+        if messages and self._lags.total() > BATCH:
+            self._backlog.set()
+        else:
+            self._backlog.clear()
 
     def close(self) -> None:
-        self._context.backlog = False
+        self._backlog.clear()
         try:
             self._group.consumer.close()
         finally:
@@ -92,7 +116,7 @@ class Intake(Stage):
     def _look_for_losses(self) -> None:
         places = [(each.topic, each.partition) for each in self._given]
         for (topic, partition), gap in self._positions.missed(places).items():
-            report_loss(self._context, f"{topic} [{partition}] starts {gap:,} offsets further on")
+            report_loss(self._metrics, f"{topic} [{partition}] starts {gap:,} offsets further on")
         self._given.clear()
 
     def _released(self, _: Partitions, lost: bool) -> None:
@@ -124,16 +148,16 @@ class Intake(Stage):
             with failing_if_permanent(f"read {message.topic() or 'the input topics'}"):
                 raise KafkaException(error)
 
-    def _count(self, tally: Tally) -> None:
+    def _count(self, delivered: Delivered) -> None:
         counters = {
-            catalogue.MESSAGES: tally.messages,
-            catalogue.SKIPPED: tally.skipped,
-            catalogue.REJECTED: tally.rejected,
+            catalogue.MESSAGES: delivered.messages,
+            catalogue.SKIPPED: delivered.skipped,
+            catalogue.REJECTED: delivered.rejected,
         }
         for metric, counts in counters.items():
             for label, number in counts.items():
                 if number:
-                    self._context.metrics.add(metric, number, label)
-        for reason, number in tally.rejected.items():
-            where, example = self._context.names.rejected, tally.examples[reason]
+                    self._metrics.add(metric, number, label)
+        for reason, number in delivered.rejected.items():
+            where, example = self._rejected_topic, delivered.examples[reason]
             log.warning(f"rejected %d messages as {reason} to %s: %s", number, where, example)

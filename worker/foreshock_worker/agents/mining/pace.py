@@ -13,7 +13,7 @@ REVIEW_SHARE = 0.5
 REVIEW_BURST_S = 0.25
 
 
-class Chore:
+class Passes:
     """Passes over a queue of keys, each pass as long as the queue was when it began."""
 
     def __init__(self, patience_s: float) -> None:

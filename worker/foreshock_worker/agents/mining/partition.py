@@ -1,92 +1,108 @@
 """One routed partition on the worker that owns it.
 
-Its shard belongs to one thread at a time. The mining thread has it, except during a job (a restore
-or a commit), when the partition's own thread does. Records that come meanwhile wait in the inbox,
-and the other partitions carry on.
+Whatever waits for Kafka is a job on the partition's own thread, one at a time. During a restore or
+a snapshot that thread has the shard, and records that come wait in the inbox. During a commit it
+has only the outbox, so mining goes on.
 """
 
 import logging
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from statistics import median
 from threading import Event
 
 from confluent_kafka import Message
 
-from foreshock_worker.agents.context import Context, abandon_if
-from foreshock_worker.agents.mining.miner import Miner
+from foreshock_worker.agents.mining.counters import count_commit
+from foreshock_worker.agents.mining.gauges import Gauges
 from foreshock_worker.agents.mining.pace import Allowance
+from foreshock_worker.agents.mining.scheduler import Scheduler
+from foreshock_worker.agents.settings import Worker
+from foreshock_worker.agents.stage import abandon_if
 from foreshock_worker.clock import now_ms
 from foreshock_worker.errors import counted
+from foreshock_worker.kafka.cluster import Cluster, Offsets
 from foreshock_worker.monitoring import catalogue
-from foreshock_worker.monitoring.figures import figures_of
-from foreshock_worker.monitoring.metrics import Reading
+from foreshock_worker.monitoring.metrics import Metrics, Reading
 from foreshock_worker.state.commit import Committer
+from foreshock_worker.state.records import Partitioning
 from foreshock_worker.state.restore import Restorer
-from foreshock_worker.state.shard import Shard
+from foreshock_worker.state.shard import Outbox, Receipt, Shard
 
 # A snapshot is due when the log passes both of these. Its cost per event is then constant, and a
 # restore reads no more than a few times the state.
 SMALLEST_LOG_BYTES = 4 * 2**20
 LOG_PER_STATE = 3
-# Reading the gauges walks every key. It gets this share of the time, between these pauses.
-FIGURES_SHARE = 0.002
-FIGURES_PAUSE_S = (1.0, 15.0)
+# Past this many records in the outbox, mining waits for the broker.
+FULL_OUTBOX = 10_000
 
 log = logging.getLogger(__name__)
 
 
 class Partition:
-    def __init__(self, context: Context, number: int, allowance: Allowance, pause_s: float) -> None:
+    def __init__(
+        self,
+        cluster: Cluster,
+        partitioning: Partitioning,
+        worker: Worker,
+        new_shard: Callable[[], Shard],
+        trim: Callable[[Offsets], None],
+        metrics: Metrics,
+        number: int,
+        allowance: Allowance,
+        pause_s: float,
+    ) -> None:
         """Starts to restore after `pause_s`."""
         self.number = number
+        self.shard = new_shard()
+        self.scheduler = Scheduler(self.shard, allowance, metrics)
         self.inbox: deque[Message] = deque()
         self.inbox_bytes = 0
-        self.miner: Miner | None = None
+        self.restoring = True
+        self.snapshotting = False
         # All that came of the routed records before this offset is on the broker.
         self.durable_offset: int | None = None
-        self.snapshotting = False
-        self._context = context
-        self._allowance = allowance
+        # When the shard next needs to be told that time has passed. Any thread may read it.
+        self.due_ms: int | None = None
+        self._partitioning = partitioning
+        self._worker = worker
+        self._trim = trim
+        self._metrics = metrics
+        self._gauges = Gauges(number)
         self._abandoned = Event()
         self._check = partial(abandon_if, self._abandoned)
-        self._committer = Committer(context, number, self._check)
-        self._thread = ThreadPoolExecutor(1, f"partition-{number}")
-        self._job: Future[Shard] | None = self._thread.submit(self._restore, pause_s)
+        self._committer = Committer(cluster.connection, number, worker.output_format, self._check)
         self._unchanged_s = self._collected_s = time.monotonic()
+        self._committing = 0
         self._waiting = (0, 0, 0, 0)
-        self._figures: list[Reading] = []
-        self._figures_due_s = 0.0
-        self._figures_stale = True
+        self._thread = ThreadPoolExecutor(1, f"partition-{number}")
+        self._job: Future[Receipt | None] | None
+        self._job = self._thread.submit(self._restore, cluster, pause_s)
 
     @property
     def busy(self) -> bool:
+        """Whether a job is running."""
         return self._job is not None
 
     @property
-    def rested_s(self) -> float:
-        """How long ago its last job ended."""
-        return time.monotonic() - self._collected_s
+    def lent(self) -> bool:
+        """Whether that job has the shard."""
+        return self.restoring or self.snapshotting
 
     @property
     def owing(self) -> bool:
         return any(self._waiting)
 
-    @property
-    def keys(self) -> int:
-        return self.miner.shard.keys if self.miner else 0
-
     def readings(self) -> Iterator[Reading]:
-        yield catalogue.PARTITIONS, ("mining" if self.miner else "restoring",), 1
+        yield catalogue.PARTITIONS, ("restoring" if self.restoring else "mining",), 1
         unadded, uncounted, unreviewed, uncommitted = self._waiting
         yield catalogue.WAITING_RECORDS, ("add",), unadded
         yield catalogue.WAITING_KEYS, ("count",), uncounted
         yield catalogue.WAITING_KEYS, ("review",), unreviewed
         yield catalogue.WAITING_RECORDS, ("commit",), uncommitted
-        yield from self._figures
+        yield from self._gauges.readings
 
     def receive(self, record: Message) -> None:
         self.inbox.append(record)
@@ -94,45 +110,51 @@ class Partition:
         self._waiting = (len(self.inbox), *self._waiting[1:])
 
     def collect(self, wait_s: float = 0.0) -> bool:
-        """Take the shard back if its job is done, and raise what the job raised."""
+        """True if no job is running any more. Raises what the job raised."""
         if self._job:
             try:
-                shard = self._job.result(wait_s)
+                receipt = self._job.result(wait_s)
             except TimeoutError:
                 return False
-            self._job, self._collected_s = None, time.monotonic()
-            self._note_waiting(shard)
-            self._refresh_figures(shard)
-            self.miner = self.miner or Miner(self._context, shard, self._allowance)
+            if receipt:
+                self.shard.committed(receipt)
             if self.snapshotting:
-                self.snapshotting, self.durable_offset = False, shard.offset
-                self._unchanged_s, self._figures_stale = time.monotonic(), True
+                self.durable_offset, self._unchanged_s = self.shard.offset, time.monotonic()
+            self._job, self._collected_s, self._committing = None, time.monotonic(), 0
+            self._take_stock(changed=True)
+            self.restoring = self.snapshotting = False
         return True
 
-    def advance(self, more_keys: int, backlog: bool, idle: bool, may_snapshot: bool) -> bool:
-        """One turn, for a partition that is not busy. True if it has more to do at once."""
-        assert self.miner
-        shard = self.miner.shard
-        shard.bury(now_ms() - self._context.worker.tombstone_after_ms)
+    def add(self, room: Callable[["Partition"], int | None]) -> None:
+        """Apply the inbox. `room` says how many new keys a record may bring, or None to wait."""
         if self.inbox:
-            shard.allow_keys(more_keys)
-            self.miner.add(self.inbox)
-            self.inbox_bytes, self._figures_stale = 0, True
-        worked = self.miner.work(backlog, idle)
-        self._figures_stale |= worked
-        self._note_waiting(shard)
-        self._refresh_figures(shard)
-        self._commit(shard, snapshot=self._is_snapshot_due(shard) and may_snapshot)
+            while self.inbox and len(self.shard.outbox) < FULL_OUTBOX:
+                if (keys := room(self)) is None:
+                    break
+                record = self.inbox.popleft()
+                self.inbox_bytes -= len(record)
+                self.scheduler.add(record, keys)
+            self._take_stock(changed=True)
+
+    def work(self, backlog: bool, idle: bool) -> bool:
+        """Count and review for a slice of time. True if there is more to do at once."""
+        self.shard.queue_tombstones(now_ms() - self._worker.tombstone_after_ms)
+        worked = len(self.shard.outbox) < FULL_OUTBOX and self.scheduler.work(backlog, idle)
+        self._take_stock(changed=worked)
+        return worked and any(self._waiting[:3])
+
+    def commit(self, rest_s: float, may_snapshot: bool) -> None:
+        """Start a commit or a snapshot, if one is due and the last ended `rest_s` ago."""
+        if not self.busy and time.monotonic() - self._collected_s >= rest_s:
+            self._start_commit(snapshot=self._is_snapshot_due() and may_snapshot)
         if not self.busy:
             self._committer.serve_logs()
             if not self.owing:
-                self.durable_offset = shard.offset
-        return worked and not self.busy and self.owing
+                self.durable_offset = self.shard.offset
 
     def hand_over(self) -> None:
         """Start a last snapshot, so that the next owner has no log to replay."""
-        assert self.miner
-        self._commit(self.miner.shard, snapshot=self.miner.shard.changed)
+        self._start_commit(snapshot=self.shard.changed)
 
     def close(self) -> None:
         self._abandoned.set()
@@ -141,37 +163,46 @@ class Partition:
         # A failed job's traceback leads back here, and that cycle would keep the shard in memory.
         self._job = None
 
-    def _restore(self, pause_s: float) -> Shard:
-        self._abandoned.wait(pause_s)
-        self._check()
-        started_s = time.monotonic()
-        self._committer.fence()
-        shard = Restorer(self._context, self.number, self._check).restore()
-        took_s = time.monotonic() - started_s
-        self._context.metrics.observe(catalogue.RESTORE, took_s)
-        keys = counted(shard.keys, "key")
-        log.info("restored partition %d: %s in %.1f s", self.number, keys, took_s)
-        return shard
+    def _start_commit(self, snapshot: bool) -> None:
+        if self.shard.outbox or snapshot:
+            outbox = self.shard.take_outbox()
+            self.snapshotting, self._committing = snapshot, len(outbox)
+            self._job = self._thread.submit(self._snapshot if snapshot else self._publish, outbox)
 
-    def _commit(self, shard: Shard, snapshot: bool) -> None:
-        if shard.outbox or snapshot:
-            self.snapshotting = snapshot
-            self._job = self._thread.submit(self._committer.commit, shard, snapshot)
-
-    def _is_snapshot_due(self, shard: Shard) -> bool:
+    def _is_snapshot_due(self) -> bool:
+        shard = self.shard
         if not shard.changed:
             self._unchanged_s = time.monotonic()
         waited_ms = 1000 * (time.monotonic() - self._unchanged_s)
         longest_log = max(SMALLEST_LOG_BYTES, LOG_PER_STATE * shard.snapshot_bytes)
-        return waited_ms > self._context.worker.snapshot_every_ms or shard.log_bytes > longest_log
+        return waited_ms > self._worker.snapshot_every_ms or shard.log_bytes > longest_log
 
-    def _note_waiting(self, shard: Shard) -> None:
-        forest = shard.forest
-        self._waiting = (len(self.inbox), forest.uncounted, forest.unreviewed, len(shard.outbox))
+    def _take_stock(self, changed: bool) -> None:
+        """Copy from the shard what other threads ask about."""
+        forest, uncommitted = self.shard.forest, len(self.shard.outbox) + self._committing
+        self._waiting = (len(self.inbox), forest.uncounted, forest.unreviewed, uncommitted)
+        self._gauges.refresh(self.shard, changed)
 
-    def _refresh_figures(self, shard: Shard) -> None:
-        if self._figures_stale and time.monotonic() >= self._figures_due_s:
-            started_s = time.thread_time()
-            self._figures, self._figures_stale = list(figures_of(shard, self.number)), False
-            pause_s = median([(time.thread_time() - started_s) / FIGURES_SHARE, *FIGURES_PAUSE_S])
-            self._figures_due_s = time.monotonic() + pause_s
+    def _restore(self, cluster: Cluster, pause_s: float) -> None:
+        self._abandoned.wait(pause_s)
+        self._check()
+        started_s = time.monotonic()
+        self._committer.fence()
+        Restorer(cluster, self.number, self._check).restore(self.shard, self._partitioning)
+        took_s = time.monotonic() - started_s
+        self._metrics.observe(catalogue.RESTORE, took_s)
+        keys = counted(self.shard.keys, "key")
+        log.info("restored partition %d: %s in %.1f s", self.number, keys, took_s)
+
+    def _publish(self, outbox: Outbox) -> Receipt:
+        with self._metrics.timing(catalogue.COMMIT):
+            receipt = self._committer.publish(outbox)
+        count_commit(self._metrics, outbox)
+        return receipt
+
+    def _snapshot(self, outbox: Outbox) -> None:
+        if outbox:
+            self.shard.committed(self._publish(outbox))
+        with self._metrics.timing(catalogue.SNAPSHOT):
+            needless = self._committer.snapshot(self.shard, self._partitioning)
+        self._trim(needless)

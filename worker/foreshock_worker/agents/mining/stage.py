@@ -6,25 +6,27 @@ miss a poll. The other reads each partition from exactly where its restore ended
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Event
 
 from confluent_kafka import OFFSET_END, KafkaError, KafkaException, Message, TopicPartition
 
 from foreshock.values import LARGEST_COUNT
-from foreshock_worker.agents.context import Context
 from foreshock_worker.agents.mining.pace import Allowance
 from foreshock_worker.agents.mining.partition import Partition
 from foreshock_worker.agents.mining.stalls import StallWatch
 from foreshock_worker.agents.stage import Stage
 from foreshock_worker.kafka import clients
+from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.failures import failing_if_permanent
 from foreshock_worker.kafka.group import Group, Partitions
 from foreshock_worker.kafka.reading import WAIT_S, lag_of, take
+from foreshock_worker.kafka.topics import Names
 from foreshock_worker.monitoring import catalogue
-from foreshock_worker.monitoring.metrics import Reading
-from foreshock_worker.state.layout import refuse_change
-from foreshock_worker.state.records import Layout
+from foreshock_worker.monitoring.metrics import Metrics, Reading
+from foreshock_worker.state.partitioning import refuse_change
+from foreshock_worker.state.records import Partitioning
 
 # More than comes in the longest round. What a fetch takes is bounded by the client's own queue.
 BATCH = 10_000
@@ -46,16 +48,32 @@ log = logging.getLogger(__name__)
 
 
 class Mining(Stage):
-    def __init__(self, context: Context) -> None:
+    """`backlog` is set while the intake is far behind."""
+
+    def __init__(
+        self,
+        cluster: Cluster,
+        partitioning: Partitioning,
+        max_keys: int | None,
+        new_partition: Callable[[int, Allowance, float], Partition],
+        metrics: Metrics,
+        backlog: Event,
+    ) -> None:
+        connection = cluster.connection
         self.partitions: dict[int, Partition] = {}
-        self._context = context
-        self._topic = context.names.routed
+        self._cluster = cluster
+        self._partitioning = partitioning
+        self._max_keys = max_keys or LARGEST_COUNT
+        self._new_partition = new_partition
+        self._metrics = metrics
+        self._backlog = backlog
+        self._topic = Names(connection.name).routed
         self._allowance = Allowance(time.monotonic())
-        self._reader = clients.consumer(context.connection, own={"auto.offset.reset": "error"})
+        self._reader = clients.consumer(connection, own={"auto.offset.reset": "error"})
         self._group = Group(
-            context.connection, "mining", [self._topic], None, self._assigned, self._released
+            connection, "mining", [self._topic], None, self._assigned, self._released
         )
-        self._watch = StallWatch(context.cluster.ends, time.monotonic())
+        self._watch = StallWatch(cluster.ends, time.monotonic())
         self._wait_s = WAIT_S
         self._received_s = 0.0
         self._lag = 0
@@ -64,14 +82,23 @@ class Mining(Stage):
 
     @property
     def ready(self) -> bool:
-        return self._group.joined and all(each.miner for each in list(self.partitions.values()))
+        return self._group.joined and not any(
+            each.restoring for each in list(self.partitions.values())
+        )
 
     def readings(self) -> Iterator[Reading]:
         yield catalogue.LAG, (self._topic,), self._lag
         for partition in list(self.partitions.values()):
             yield from partition.readings()
 
-    def fetch(self) -> list[Message]:
+    def deadlines(self) -> dict[int, int | None]:
+        """When each partition next needs a tick. Another thread may ask."""
+        return {each.number: each.due_ms for each in list(self.partitions.values())}
+
+    def step(self) -> None:
+        self._process(self._fetch())
+
+    def _fetch(self) -> list[Message]:
         if (message := self._group.consumer.poll(0)) is not None and (error := message.error()):
             self._heed(error)
         if sum(each.inbox_bytes for each in self.partitions.values()) > INBOXES_BYTES:
@@ -79,14 +106,14 @@ class Mining(Stage):
             return []
         return take(self._reader, BATCH, self._wait_s)
 
-    def process(self, messages: list[Message]) -> None:
+    def _process(self, messages: list[Message]) -> None:
         self._sound = False
         for message in messages:
             self._deliver(message)
         positions = self._reader.position(self._reader.assignment())
         self._lag = sum(lag_of(self._reader, at) for at in positions)
         self._wait_s = WAIT_S
-        backlog = self._context.backlog or self._lag > BACKLOG_RECORDS
+        backlog = self._backlog.is_set() or self._lag > BACKLOG_RECORDS
         # Judged before the turns, or a long round would pass for a quiet spell.
         idle = not (backlog or messages) and time.monotonic() - self._received_s > IDLE_AFTER_S
         self._allowance.used_this_round = False
@@ -104,8 +131,8 @@ class Mining(Stage):
         if fetched or not self._group.joined or any(each.inbox for each in everyone):
             self._watch.reset(time.monotonic())
             return
-        miners = {each.number: each.miner for each in everyone if each.miner}
-        reached = {(self._topic, number): miner.shard.offset for number, miner in miners.items()}
+        reading = [each for each in everyone if not each.restoring]
+        reached = {(self._topic, each.number): each.shard.offset for each in reading}
         self._watch.check(reached, time.monotonic())
 
     def close(self) -> None:
@@ -123,7 +150,7 @@ class Mining(Stage):
                 return self._heed(error)
             with self._restarting(partition), failing_if_permanent(f"read {self._topic}"):
                 raise KafkaException(error)
-        elif partition and partition.miner:
+        elif partition and not partition.restoring:
             partition.receive(message)
             self._received_s = time.monotonic()
         return None
@@ -135,26 +162,34 @@ class Mining(Stage):
 
     def _give_turn(self, partition: Partition, backlog: bool, idle: bool) -> float:
         """Gives how long the partition can wait for its next."""
-        restoring = partition.miner is None
-        if not partition.collect():
-            return OWING_WAIT_S if restoring or backlog else BUSY_WAIT_S
-        if restoring and partition.miner:
-            start = TopicPartition(self._topic, partition.number, partition.miner.shard.offset)
+        was_restoring = partition.restoring
+        partition.collect()
+        if partition.lent:
+            return OWING_WAIT_S
+        if was_restoring:
+            start = TopicPartition(self._topic, partition.number, partition.shard.offset)
             self._reader.incremental_assign([start])
-        if partition.rested_s < max(REST_S, REST_PER_PARTITION_S * len(self.partitions)):
-            return BUSY_WAIT_S
-        everyone = self.partitions.values()
-        limit = self._context.worker.max_keys or LARGEST_COUNT
-        more = partition.advance(
-            more_keys=limit - sum(each.keys for each in everyone),
-            backlog=backlog,
-            idle=idle,
-            may_snapshot=not any(each.snapshotting for each in everyone),
-        )
+        partition.add(self._room)
+        more = partition.work(backlog, idle)
+        rest_s = max(REST_S, REST_PER_PARTITION_S * len(self.partitions))
+        may_snapshot = not any(each.snapshotting for each in self.partitions.values())
+        partition.commit(rest_s, may_snapshot)
         self._note_durable(partition)
         if more:
             return 0.0
-        return BUSY_WAIT_S if partition.busy else OWING_WAIT_S if partition.owing else WAIT_S
+        if partition.busy or partition.shard.outbox:
+            return BUSY_WAIT_S
+        return OWING_WAIT_S if partition.owing else WAIT_S
+
+    def _room(self, partition: Partition) -> int | None:
+        everyone = self.partitions.values()
+        if any(each.restoring for each in everyone):
+            # The others' keys are not known yet, so only an even share is safe to use. A record
+            # has fewer keys than bytes.
+            most = partition.shard.keys + len(partition.inbox[0])
+            if most > self._max_keys / len(everyone):
+                return None
+        return self._max_keys - sum(each.shard.keys for each in everyone)
 
     def _note_durable(self, partition: Partition) -> None:
         if partition.durable_offset is not None:
@@ -170,12 +205,12 @@ class Mining(Stage):
             log.warning(
                 "partition %d starts again from its last commit: %s", partition.number, reason
             )
-            self._context.metrics.add(catalogue.RECOVERIES, 1, "partition")
+            self._metrics.add(catalogue.RECOVERIES, 1, "partition")
             self._drop(partition, then_open=True)
 
     def _drop(self, partition: Partition, then_open: bool = False) -> None:
         number = partition.number
-        if partition.miner:
+        if not partition.restoring:
             self._reader.incremental_unassign([TopicPartition(self._topic, number)])
         partition.close()
         if then_open:
@@ -184,14 +219,14 @@ class Mining(Stage):
             del self.partitions[number]
 
     def _open(self, number: int, pause_s: float) -> None:
-        self.partitions[number] = Partition(self._context, number, self._allowance, pause_s)
+        self.partitions[number] = self._new_partition(number, self._allowance, pause_s)
 
     def _assigned(self, given: Partitions) -> None:
-        layout = self._context.layout
         for each in given:
             each.offset = OFFSET_END
-            if each.partition >= layout.partitions:
-                refuse_change(layout, Layout(self._context.cluster.partitions(self._topic), None))
+            if each.partition >= self._partitioning.partitions:
+                grown = Partitioning(self._cluster.partitions(self._topic), None)
+                refuse_change(self._partitioning, grown)
             self._open(each.partition, 0.0)
         self._group.consumer.incremental_assign(given)
         self._group.consumer.pause(given)
@@ -204,7 +239,7 @@ class Mining(Stage):
             log.log(level, f"{how} partitions %s", numbers)
         try:
             if self._sound and not lost:
-                self._hand_over([each for each in leaving if each.miner])
+                self._hand_over([each for each in leaving if not each.restoring])
         finally:
             for partition in leaving:
                 self._drop(partition)
@@ -225,4 +260,4 @@ class Mining(Stage):
 
 
 def _reviewed_s(partition: Partition) -> float:
-    return partition.miner.reviewed_s if partition.miner else 0.0
+    return partition.scheduler.reviewed_s

@@ -2,14 +2,13 @@
 
 import logging
 import time
-from collections import deque
 
 from confluent_kafka import Message
 
-from foreshock_worker.agents.context import Context
-from foreshock_worker.agents.mining.pace import COUNT_AFTER_S, REVIEW_AFTER_S, Allowance, Chore
+from foreshock_worker.agents.mining.pace import COUNT_AFTER_S, REVIEW_AFTER_S, Allowance, Passes
 from foreshock_worker.clock import now_ms
 from foreshock_worker.monitoring import catalogue
+from foreshock_worker.monitoring.metrics import Metrics
 from foreshock_worker.state.shard import Shard
 
 # A slice ends with the first step that takes it past its time. Counting mostly finishes within
@@ -22,33 +21,30 @@ KEYS_PER_REVIEW = 1
 log = logging.getLogger(__name__)
 
 
-class Miner:
-    def __init__(self, context: Context, shard: Shard, allowance: Allowance) -> None:
+class Scheduler:
+    def __init__(self, shard: Shard, allowance: Allowance, metrics: Metrics) -> None:
         self.shard = shard
         self.reviewed_s = 0.0
-        self._context = context
+        self._metrics = metrics
         self._allowance = allowance
-        self._counting = Chore(COUNT_AFTER_S)
-        self._reviewing = Chore(REVIEW_AFTER_S)
+        self._counting = Passes(COUNT_AFTER_S)
+        self._reviewing = Passes(REVIEW_AFTER_S)
         # When the batches were sent that wait for a pass of counting, and that are in this one.
         self._sent_ms: list[int] = []
         self._in_pass: list[int] = []
 
-    def add(self, inbox: deque[Message]) -> None:
-        added = 0
-        while inbox:
-            events, sent_ms = self.shard.apply(inbox.popleft(), now_ms())
-            added += events
-            if events:
-                self._sent_ms.append(sent_ms)
-        self._context.metrics.add(catalogue.EVENTS, added)
+    def add(self, record: Message, room: int) -> None:
+        events, sent_ms = self.shard.apply(record, now_ms(), room)
+        if events:
+            self._sent_ms.append(sent_ms)
+            self._metrics.add(catalogue.EVENTS, events)
 
     def work(self, backlog: bool, idle: bool) -> bool:
         """Do a slice of what is due. True if anything was."""
         counted = self._count(backlog)
         reviewed = self._review(backlog, idle, SLICE_S if backlog or idle else SHORT_SLICE_S)
         for notice in self.shard.forest.notices():
-            self._context.metrics.add(catalogue.LIMITS, 1, notice.kind)
+            self._metrics.add(catalogue.LIMITS, 1, notice.kind)
             log.warning(f"{notice.kind}: %s", notice.text)
         return counted or reviewed
 
@@ -63,7 +59,7 @@ class Miner:
         while not done and time.monotonic() < until_s:
             self.shard.report(forest.count(stamp_ms, KEYS_PER_COUNT), stamp_ms)
             done = self._counting.did(KEYS_PER_COUNT) or not forest.uncounted
-        self._context.metrics.observe(catalogue.UPDATE, time.monotonic() - started_s)
+        self._metrics.observe(catalogue.UPDATE, time.monotonic() - started_s)
         if done:
             self._observe_delays()
         return True
@@ -72,7 +68,7 @@ class Miner:
         if not self.shard.forest.uncounted:
             self._in_pass, self._sent_ms = self._in_pass + self._sent_ms, []
         while self._in_pass:
-            self._context.metrics.observe(catalogue.DELAY, (now_ms() - self._in_pass.pop()) / 1000)
+            self._metrics.observe(catalogue.DELAY, (now_ms() - self._in_pass.pop()) / 1000)
 
     def _review(self, backlog: bool, idle: bool, slice_s: float) -> bool:
         forest, started_s = self.shard.forest, time.monotonic()
@@ -89,5 +85,5 @@ class Miner:
         self.reviewed_s = time.monotonic()
         took_s = self.reviewed_s - started_s
         self._allowance.spend(0 if idle else took_s)
-        self._context.metrics.observe(catalogue.REVIEW, took_s)
+        self._metrics.observe(catalogue.REVIEW, took_s)
         return True

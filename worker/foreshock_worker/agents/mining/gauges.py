@@ -1,6 +1,8 @@
-"""Reads a shard's gauges. It walks every key, so only the shard's owner may call it, and rarely."""
+"""A shard's gauges. Reading them walks every key, so a scrape gets a copy made earlier."""
 
+import time
 from collections.abc import Iterator
+from statistics import median
 
 from foreshock.records import as_dicts
 from foreshock_worker.monitoring import catalogue
@@ -9,9 +11,30 @@ from foreshock_worker.output import wording
 from foreshock_worker.state.shard import Shard
 
 LONGEST_LABEL = 200
+# Reading the gauges gets this share of the time, between these pauses.
+SHARE = 0.002
+PAUSE_S = (1.0, 15.0)
 
 
-def figures_of(shard: Shard, partition: int) -> Iterator[Reading]:
+class Gauges:
+    """Only the thread that has the shard may refresh them. Any may take `readings`."""
+
+    def __init__(self, partition: int) -> None:
+        self.readings: list[Reading] = []
+        self._partition = partition
+        self._stale = True
+        self._due_s = 0.0
+
+    def refresh(self, shard: Shard, changed: bool) -> None:
+        self._stale |= changed
+        if self._stale and time.monotonic() >= self._due_s:
+            started_s = time.thread_time()
+            self.readings, self._stale = list(readings_of(shard, self._partition)), False
+            pause_s = median([(time.thread_time() - started_s) / SHARE, *PAUSE_S])
+            self._due_s = time.monotonic() + pause_s
+
+
+def readings_of(shard: Shard, partition: int) -> Iterator[Reading]:
     forest, label = shard.forest, str(partition)
     stats = forest.stats()
     yield catalogue.KEYS, (label,), stats.keys
