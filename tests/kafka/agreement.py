@@ -5,14 +5,13 @@ import tempfile
 
 import orjson
 
-from foreshock.forest import Forest
 from foreshock.records import as_dicts
 from foreshock.settings import Settings
 from foreshock_worker import cli
 from foreshock_worker.agents.settings import Worker
 from foreshock_worker.state.partitioning import prepare
 from foreshock_worker.state.restore import Restorer
-from foreshock_worker.state.shard import Shard
+from foreshock_worker.state.shard import new_shard
 from tests.kafka.process import FORESHOCK
 from tests.kafka.site import plain
 
@@ -41,9 +40,7 @@ def stored_forests(site, *flags):
     settings = config.get(Settings, worker=True)
     worker = config.get(Worker)
     partitioning = prepare(site.cluster, worker.partitions, settings.pool)
-    shards = [
-        Shard(Forest(settings, worker.publish == "all")) for _ in range(partitioning.partitions)
-    ]
+    shards = [new_shard(settings, worker.publish) for _ in range(partitioning.partitions)]
     for number, shard in enumerate(shards):
         Restorer(site.cluster, number).restore(shard, partitioning)
     return [shard.forest for shard in shards]

@@ -10,7 +10,6 @@ from zlib import crc32
 import msgpack
 import pytest
 from confluent_kafka import Message
-from msgspec.structs import replace
 
 from foreshock.forest import Forest
 from foreshock.records import as_dicts
@@ -39,11 +38,8 @@ def snapshot(values, offset=0):
 
 
 def restored(records, fingerprint="same", **settings):
-    shard = Shard(Forest(Settings(**settings)))
-    stored = StoredState.read(records)
-    if fingerprint == "same":
-        stored.seal = replace(stored.seal, fingerprint=shard.fingerprint)
-    load(shard, stored)
+    shard = Shard(Forest(Settings(**settings)), fingerprint)
+    load(shard, StoredState.read(records))
     return shard
 
 

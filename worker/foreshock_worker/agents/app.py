@@ -17,7 +17,6 @@ from confluent_kafka import KafkaException
 from faust.web import Request, Response, View
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from foreshock.forest import Forest
 from foreshock.settings import Settings
 from foreshock_worker.agents.intake.stage import Intake
 from foreshock_worker.agents.lifecycle import Lifecycle
@@ -37,7 +36,7 @@ from foreshock_worker.monitoring.metrics import Metrics, Reading
 from foreshock_worker.monitoring.series import start_series
 from foreshock_worker.state.partitioning import prepare
 from foreshock_worker.state.records import Partitioning
-from foreshock_worker.state.shard import Shard
+from foreshock_worker.state.shard import new_shard
 
 NO_TABLE_PAGES: dict[str, Any] = {"web_router_enabled": False, "web_tables_enabled": False}
 REACH_S = 3.0
@@ -129,8 +128,9 @@ class Process:
         metrics, lifecycle, worker = self._metrics, self._lifecycle, self._worker
         horizon_ms, backlog = self._settings.horizon_ms, Event()
         trimmer = Trimmer(self._app, cluster, lifecycle)
+        empty_shard = partial(new_shard, self._settings, worker.publish)
         new_partition = partial(
-            Partition, cluster, partitioning, worker, self._new_shard, trimmer.request, metrics
+            Partition, cluster, partitioning, worker, empty_shard, trimmer.request, metrics
         )
         new_intake = partial(
             Intake, cluster, partitioning, horizon_ms, self._decoders, metrics, lifecycle.stopping
@@ -145,9 +145,6 @@ class Process:
 
         ticker = Ticker(cluster, list(self._decoders), horizon_ms, deadlines, lifecycle)
         return [trimmer, mining, intake, ticker]
-
-    def _new_shard(self) -> Shard:
-        return Shard(Forest(self._settings, report_episodes=self._worker.publish == "all"))
 
     def _is_ready(self) -> bool:
         stages = [runner.stage for runner in self._runners]

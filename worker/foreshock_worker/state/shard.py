@@ -10,6 +10,7 @@ from msgspec import convert
 
 from foreshock.forest import Forest
 from foreshock.records import AnyFinding, id_of
+from foreshock.settings import Settings
 from foreshock.values import LARGEST_COUNT
 from foreshock_worker.kafka import rejected, routed
 from foreshock_worker.state.snapshot import Value
@@ -41,8 +42,10 @@ class Receipt:
 class Shard:
     """A forest, the offset of the next routed record, and what has yet to be written."""
 
-    def __init__(self, forest: Forest) -> None:
+    def __init__(self, forest: Forest, fingerprint: str = "") -> None:
         self.forest = forest
+        # Differs if the same history could give other findings: new settings, or a new release.
+        self.fingerprint = fingerprint
         self.offset = 0
         self.outbox = Outbox()
         # For each output, the offset after the last record that this partition has published.
@@ -57,12 +60,6 @@ class Shard:
     @property
     def keys(self) -> int:
         return len(self.forest)
-
-    @property
-    def fingerprint(self) -> str:
-        """Differs if the same history could give other findings: new settings, or a new release."""
-        forest = self.forest
-        return id_of(asdict(forest.settings), forest.report_episodes, version("foreshock"))
 
     def apply(self, message: Message, now_ms: int, room: int = LARGEST_COUNT) -> tuple[int, int]:
         """Take the next routed record, with room for so many new keys.
@@ -142,3 +139,8 @@ class Shard:
             if reason == "too_many_keys":
                 self.outbox.admitted[self.offset - 1] = self.keys - keys
         return len(events) - len(refusals)
+
+
+def new_shard(settings: Settings, publish: str) -> Shard:
+    forest = Forest(settings, report_episodes=publish == "all")
+    return Shard(forest, id_of(asdict(settings), publish, version("foreshock")))
