@@ -1,4 +1,4 @@
-"""Runs the commands that read the findings topic, and stands in for the worker that writes it."""
+"""Runs the commands that read the worker's topics, and stands in for the worker."""
 
 import subprocess
 from contextlib import contextmanager
@@ -15,10 +15,13 @@ def announced(key, hours_ago=0, **fields):
     return rule(key=key, announced_at=f"{when:%Y-%m-%dT%H:%M:%S}.000Z", **fields)
 
 
-def publish(site, *findings, encode=orjson.dumps):
-    site.create(site.names.findings, 2, cleanup_policy="compact")
-    for finding in findings:
-        site.send_raw([encode(finding)], site.names.findings, key=finding["id"])
+def publish(site, *records, encode=orjson.dumps):
+    others = {"warning": site.names.warnings, "incident": site.names.incidents}
+    topics = [others.get(record["kind"], site.names.findings) for record in records]
+    for topic in set(topics):
+        site.create(topic, 2, cleanup_policy="compact")
+    for record, topic in zip(records, topics, strict=True):
+        site.send_raw([encode(record)], topic, key=record["id"], headers={"kind": record["kind"]})
 
 
 @contextmanager

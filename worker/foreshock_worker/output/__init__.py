@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import BinaryIO
 
 import orjson
@@ -49,6 +50,20 @@ def write_changes(changes: Iterable[Finding], output: Output, kinds: Kinds = FIN
             stream.flush()
 
 
+def write_events(events: Iterable[dict[str, str]], output: Output) -> None:
+    """Write events in the plain shape: JSON Lines, unless CSV is asked for. `mine` reads both."""
+    if output.format in ("table", "html") or output.chosen_format == "html":
+        raise UsageError("format: events are written as jsonl or csv")
+    # Reading the first is what may fail, and then an earlier file of that name stays.
+    first = list(islice(events := iter(events), 1))
+    with _destination(output.output) as stream:
+        if output.chosen_format == "csv":
+            columns = list(first[0]) if first else ["key", "type", "time"]
+            stream.writelines(map(str.encode, csv.flat_lines(chain(first, events), columns)))
+        else:
+            stream.writelines(map(_json_line, chain(first, events)))
+
+
 def write_lines(lines: Iterable[str], path: str | None) -> None:
     with _destination(path) as stream:
         stream.writelines(map(_text_line, lines))
@@ -58,11 +73,15 @@ def _lines(records: Iterable[Finding], output: Output, kinds: Kinds) -> Iterator
     """One for each record, made as it is asked for."""
     match output.chosen_format:
         case "jsonl":
-            return (orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records)
+            return map(_json_line, records)
         case "csv":
             return map(str.encode, csv.lines(records, kinds))
         case _:
             return map(_text_line, map(table.change_line, records))
+
+
+def _json_line(record: Finding) -> bytes:
+    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
 
 
 def _text_line(line: str) -> bytes:
