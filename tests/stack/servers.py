@@ -35,11 +35,13 @@ def series(address, query):
     return json.loads(get(address, "/api/v1/query", query=query))["data"]["result"]
 
 
-def alertmanager(folder, address):
+def alertmanager(folder, address, more_config=""):
+    file = folder / "alertmanager.yml"
+    file.write_text((DEPLOY / "alertmanager" / "alertmanager.yml").read_text() + more_config)
     return _serving(
         address,
         "prometheus-alertmanager",
-        f"--config.file={DEPLOY / 'alertmanager' / 'alertmanager.yml'}",
+        f"--config.file={file}",
         f"--storage.path={folder / 'alertmanager'}",
         "--cluster.listen-address=",
     )

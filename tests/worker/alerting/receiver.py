@@ -2,8 +2,15 @@
 
 import json
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
+
+from foreshock_worker.alerting.alertmanager import Alertmanager
+
+
+def post(urls, alerts):
+    with closing(Alertmanager(urls)) as cluster:
+        return cluster.post(alerts)
 
 
 class Handler(BaseHTTPRequestHandler):

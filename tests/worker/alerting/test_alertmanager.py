@@ -1,12 +1,14 @@
-from threading import Barrier
+from contextlib import closing
+from threading import Barrier, Event
 
 import pytest
 
 from foreshock.values import read_settings
 from foreshock_worker import cli
-from foreshock_worker.alerting.alertmanager import post
+from foreshock_worker.alerting.alertmanager import LONGEST_BACKLOG, Alertmanager
 from foreshock_worker.alerting.settings import Alerting
-from tests.worker.alerting.receiver import receiving
+from tests.kafka.waiting import wait_for
+from tests.worker.alerting.receiver import post, receiving
 
 ALERT = {"labels": {"id": "1"}}
 
@@ -38,6 +40,18 @@ def test_no_member_waits_for_anothers_reply():
     assert first.alerts == second.alerts == [ALERT]
 
 
+def test_a_silent_member_delays_no_later_post_and_its_backlog_is_bounded():
+    may_reply = Event()
+    with receiving() as silent, receiving() as sound:
+        silent.before_reply = may_reply.wait
+        with closing(Alertmanager([silent.url, sound.url])) as cluster:
+            assert all(cluster.post([{"n": n}]) for n in range(20))
+            assert (len(sound.alerts), silent.alerts) == (20, [])
+            may_reply.set()
+            wait_for(lambda: len(silent.alerts) == LONGEST_BACKLOG, "the backlog")
+    assert silent.alerts == sound.alerts[:LONGEST_BACKLOG]
+
+
 def test_a_password_need_not_be_utf8():
     with receiving() as server:
         post([server.url.replace("//", "//me:%2F%ff@")], [ALERT])
@@ -60,6 +74,9 @@ def test_a_password_is_sent_and_never_logged(caplog):
         (["--alertmanager", "http://me:s3cret@127.0.0.1:port"], "expected a URL"),
         (["--alertmanager", "http://me:s3cret@127.0.0.1/a b"], "expected a URL"),
         (["--label", "source=me"], "already has the label source"),
+        (["--on", "warnings", "--label", "kind=x"], "already has the label kind"),
+        (["--on", "rules,warning"], "--on: expected one of"),
+        (["--page-url", "http://me:s3cret@127.0.0.1:6070"], "no password"),
         (["--label", "no name=x"], "expected NAME=VALUE"),
     ],
 )

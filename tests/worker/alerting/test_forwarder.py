@@ -6,10 +6,13 @@ from contextlib import ExitStack
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
+import orjson
 import pytest
 
+from foreshock.timestamps import to_millis
 from foreshock_worker.alerting import forwarder, metrics
 from foreshock_worker.alerting.settings import Alerting
+from foreshock_worker.clock import now_ms
 from foreshock_worker.kafka import cluster, topics
 from foreshock_worker.kafka.embedded import embedded_broker
 from foreshock_worker.kafka.settings import Connection
@@ -18,7 +21,7 @@ from tests.kafka.site import Site
 from tests.kafka.waiting import wait_for
 from tests.worker.alerting.receiver import receiving
 from tests.worker.output.commands import announced, publish, running
-from tests.worker.output.samples import episode
+from tests.worker.output.samples import FLOOD, episode, incident, warning
 
 
 @pytest.fixture
@@ -89,6 +92,42 @@ def test_forwarders_with_different_names_each_alert(site, alertmanager):
             assert told(alertmanager, "sw1")[0]["labels"]["alertname"] == name
 
 
+def test_an_alert_that_the_first_release_recorded_does_not_page_again(site, alertmanager):
+    old, fired_ms = announced("old", hours_ago=0.5), now_ms() - 1_200_000
+    labels = {"alertname": "ForeshockNewRule", "id": old["id"], "key": "old", "rule": "as it was"}
+    times = {"announced_ms": to_millis(old["announced_at"]), "fired_ms": fired_ms}
+    entries = {"since": {"since_ms": 0}, old["id"]: {"labels": labels, **times}}
+    entries[old["id"]]["ends_ms"] = fired_ms + 3_600_000
+    site.create(site.names.alerts, cleanup_policy="compact")
+    for id, entry in entries.items():
+        value = orjson.dumps({"version": 1, **entry})
+        site.send_raw([value], site.names.alerts, key=f"ForeshockNewRule/{id}", partition=0)
+    publish(site, old | {"change": "updated", "window_ms": {"from": 1, "until": 9}})
+    with forwarding(site, alertmanager):
+        (repeated,) = told(alertmanager, "old")
+    assert (repeated["labels"], to_millis(repeated["startsAt"])) == (labels, fired_ms)
+
+
+def test_warnings_and_incidents_pass_a_flood_of_rules_and_resolve(site, alertmanager):
+    raised, opened = warning(at_ms=now_ms(), lags_ms=(0, 600_000)), incident(FLOOD, now_ms())
+    publish(site, *(announced(f"sw{n}") for n in range(200)))
+    publish(site, raised, opened, incident([("backfilled", "a", 0, 1, None)], now_ms() - 1_800_000))
+    with forwarding(site, alertmanager, "--on=rules,warnings,incidents", "--alerts-per-minute=1"):
+        told(alertmanager, "m7"), told(alertmanager, "core1")
+        publish(site, raised | {"state": "miss"}, opened | {"state": "closed"})
+        wait_for(lambda: len(alertmanager.alerts) == 5, "a rule, two alerts and their ends")
+    for key in ("m7", "core1"):
+        fired, resolved = (to_millis(alert["endsAt"]) for alert in told(alertmanager, key))
+        assert resolved < now_ms() < fired
+
+
+def test_a_failure_of_one_kind_ends_the_whole_forwarder(site, alertmanager):
+    publish(site, warning(version=99))
+    done = site.command("alert", "--alertmanager", alertmanager.url, "--on", "rules,warnings")
+    assert done.returncode == 1
+    assert "newer release" in done.stderr.splitlines()[-1]
+
+
 def test_it_is_not_ready_once_kafka_is_gone(monkeypatch):
     def ready():
         return metrics.REGISTRY.get_sample_value("foreshock_forwarder_ready")
@@ -101,7 +140,7 @@ def test_it_is_not_ready_once_kafka_is_gone(monkeypatch):
         with embedded_broker() as address:
             connection = Connection(brokers=address)
             topics.ensure(cluster.Cluster(connection), "foreshock.findings", 1, {})
-            threads.submit(forwarder.Forwarder(connection, Alerting(), stop).run)
+            threads.submit(forwarder.forward, connection, Alerting(), stop)
             wait_for(ready, "the forwarder to be ready")
             monkeypatch.setattr(cluster, "PATIENCE_S", 0.5)
         wait_for(lambda: not ready(), "the forwarder to miss Kafka")

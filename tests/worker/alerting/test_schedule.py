@@ -2,54 +2,10 @@ from random import Random
 
 import pytest
 
-from foreshock.timestamps import rfc3339, to_millis
-from foreshock.values import read_settings
-from foreshock_worker.alerting.schedule import MINUTE_MS, Schedule
-from foreshock_worker.alerting.settings import Alerting
+from foreshock.timestamps import to_millis
+from foreshock.values import HOUR_MS, MINUTE_MS
+from tests.worker.alerting.simulation import Forwarder, ends_ms
 from tests.worker.output.samples import rule
-
-START_MS = 1_772_359_200_000
-HOUR_MS = 60 * MINUTE_MS
-
-
-class Forwarder:
-    """A schedule with a clock, a compacted topic, and the ledger that outlasts a restart."""
-
-    def __init__(self, **settings):
-        self.now_ms = START_MS
-        self.topic = {}
-        self.ledger = {}
-        self.restart(**settings)
-
-    def restart(self, **settings):
-        self.schedule = Schedule(read_settings(Alerting, settings), START_MS, self.ledger.values())
-        for id, record in self.topic.items():
-            self.schedule.see(id, record)
-
-    def announce(self, key="sw1", ago_ms=0, **fields):
-        announced_at = rfc3339(self.now_ms - ago_ms)
-        return self.publish(rule(key=key, announced_at=announced_at, **fields))
-
-    def publish(self, record, **changes):
-        self.topic[record["id"]] = record | changes
-        self.schedule.see(record["id"], record | changes)
-        return record
-
-    def turn(self, after_ms=1000):
-        self.now_ms += after_ms
-        plan = self.schedule.plan(self.now_ms)
-        self.schedule.done(plan, self.now_ms)
-        for id in plan.forgotten:
-            del self.ledger[id]
-        self.ledger |= {alert.id: alert for alert in plan.started}
-        return plan
-
-    def started(self, after_ms=1000):
-        return [alert.labels["key"] for alert in self.turn(after_ms).started]
-
-
-def ends_ms(post):
-    return to_millis(post["endsAt"])
 
 
 def test_an_alert_names_its_rule_and_carries_the_evidence():

@@ -1,1 +1,1 @@
-"""Turns new rules on the findings topic into alerts in Alertmanager."""
+"""Turns new rules, warnings and incidents into Alertmanager's alerts, and writes inhibit rules."""

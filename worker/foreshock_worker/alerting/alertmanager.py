@@ -1,55 +1,86 @@
 """Posts alerts to Alertmanager's v2 API."""
 
 import logging
-from base64 import b64encode
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
-from typing import Any
-from urllib.parse import SplitResult, unquote_to_bytes, urlsplit
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from urllib.parse import unquote, urlsplit
 
 import orjson
+import urllib3
 
+from foreshock_worker.alerting.policy import Post
 from foreshock_worker.errors import quoted
 
 PATH = "/api/v2/alerts"
 TIMEOUT_S = 10
 MOST_IN_A_REQUEST = 200
+# A member that is this many posts behind the others misses the next, until the minute's repeats.
+LONGEST_BACKLOG = 8
 
 log = logging.getLogger(__name__)
 
 
-def post(urls: Sequence[str], alerts: Sequence[dict[str, Any]]) -> bool:
-    """Send to every member of a cluster, as Prometheus does. True if any of them took it all."""
-    starts = range(0, len(alerts), MOST_IN_A_REQUEST)
-    bodies = [orjson.dumps(alerts[start : start + MOST_IN_A_REQUEST]) for start in starts]
-    # All at once, so that a silent member keeps no other waiting.
-    with ThreadPoolExecutor(max(1, len(urls))) as threads:
-        deliveries = [threads.submit(_deliver, urlsplit(url), bodies) for url in urls]
-    return any(delivery.result() for delivery in deliveries)
+class Alertmanager:
+    """Every member of a cluster is told, as by Prometheus, and none waits for another."""
+
+    def __init__(self, urls: Sequence[str]) -> None:
+        self._members = [Member(url) for url in urls]
+
+    def post(self, alerts: Sequence[Post]) -> bool:
+        """True as soon as any member has taken them all."""
+        starts = range(0, len(alerts), MOST_IN_A_REQUEST)
+        bodies = [orjson.dumps(alerts[start : start + MOST_IN_A_REQUEST]) for start in starts]
+        deliveries = [member.deliver(bodies) for member in self._members if not member.is_behind]
+        return any(delivery.result() for delivery in as_completed(deliveries))
+
+    def close(self) -> None:
+        for member in self._members:
+            member.close()
 
 
-def _deliver(url: SplitResult, bodies: Sequence[bytes]) -> bool:
-    try:
-        for body in bodies:
-            _request(url, body)
-    except (OSError, HTTPException) as error:
-        address = url.netloc.rpartition("@")[2]
-        log.warning("Alertmanager at %s did not take the alerts: %s", address, error)
+class Member:
+    """Has one thread, so that it gets an alert before the alert's end."""
+
+    def __init__(self, url: str) -> None:
+        parts = urlsplit(url)
+        credentials, _, self._address = parts.netloc.rpartition("@")
+        self._path = parts.path.rstrip("/").removesuffix(PATH) + PATH
+        # Latin-1 both ways, so that the password's bytes go as they were percent-encoded.
+        headers = urllib3.make_headers(basic_auth=unquote(credentials, "latin-1") or None)
+        self._connections = urllib3.connection_from_url(
+            f"{parts.scheme}://{self._address}",
+            headers=headers | {"Content-Type": "application/json"},
+            timeout=TIMEOUT_S,
+            # Nor is a redirect followed: its GET would succeed, and deliver nothing.
+            retries=False,
+        )
+        self._thread = ThreadPoolExecutor(1)
+        self._backlog: list[Future[bool]] = []
+
+    @property
+    def is_behind(self) -> bool:
+        return sum(not delivery.done() for delivery in self._backlog) >= LONGEST_BACKLOG
+
+    def deliver(self, bodies: Sequence[bytes]) -> Future[bool]:
+        delivery = self._thread.submit(lambda: all(map(self._request, bodies)))
+        self._backlog = [*(each for each in self._backlog if not each.done()), delivery]
+        return delivery
+
+    def close(self) -> None:
+        """Finish the post that is next, and drop any behind it."""
+        for delivery in [each for each in self._backlog if not each.done()][1:]:
+            delivery.cancel()
+        self._thread.shutdown()
+        self._connections.close()
+
+    def _request(self, body: bytes) -> bool:
+        try:
+            reply = self._connections.urlopen("POST", self._path, body, redirect=False)
+        except urllib3.exceptions.HTTPError as error:
+            reason = str(error)
+        else:
+            if reply.status // 100 == 2:
+                return True
+            reason = f"status {reply.status}, {quoted(reply.data)}"
+        log.warning("Alertmanager at %s did not take the alerts: %s", self._address, reason)
         return False
-    return True
-
-
-def _request(url: SplitResult, body: bytes) -> None:
-    """Not urllib: it follows a redirect with a GET, which succeeds and delivers nothing."""
-    headers = {"Content-Type": "application/json"}
-    credentials, _, address = url.netloc.rpartition("@")
-    if credentials:
-        headers["Authorization"] = "Basic " + b64encode(unquote_to_bytes(credentials)).decode()
-    connect = HTTPSConnection if url.scheme == "https" else HTTPConnection
-    with closing(connect(address, timeout=TIMEOUT_S)) as connection:
-        connection.request("POST", url.path.rstrip("/").removesuffix(PATH) + PATH, body, headers)
-        reply = connection.getresponse()
-        if reply.status // 100 != 2:
-            raise HTTPException(f"status {reply.status}, {quoted(reply.read(200))}")

@@ -15,12 +15,12 @@ REGISTRY = CollectorRegistry()
 
 READY = Gauge(
     "foreshock_forwarder_ready",
-    "1 if the forwarder has read the findings topic to its end, and Kafka still answers.",
+    "1 if the forwarder has read each of its topics to the end, and Kafka still answers.",
     registry=REGISTRY,
 )
 QUEUED = Gauge(
     "foreshock_alerts_queued",
-    "Rules that wait for the cap on alerts, or for Alertmanager.",
+    "Records that wait for the cap on alerts, or for Alertmanager.",
     registry=REGISTRY,
 )
 SENT = Counter("foreshock_alerts_sent_total", "Alerts started.", registry=REGISTRY)

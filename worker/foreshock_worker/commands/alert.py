@@ -1,6 +1,7 @@
-"""Forward new rules to Alertmanager, until stopped.
+"""Forward new rules, warnings and incidents to Alertmanager.
 
 foreshock alert --alertmanager http://127.0.0.1:9093 --consequent '*_down'
+foreshock alert --alertmanager http://127.0.0.1:9093 --on warnings,incidents
 """
 
 from foreshock_worker.alerting.settings import Alerting
@@ -20,10 +21,10 @@ def main(config: Config) -> int:
     stop = Stop()
 
     from foreshock_worker.alerting import metrics
-    from foreshock_worker.alerting.forwarder import Forwarder
+    from foreshock_worker.alerting.forwarder import forward
 
     logs.setup(config)
     if settings.alert_listen:
         metrics.serve(*settings.alert_listen)
-    Forwarder(config.get(Connection), settings, stop).run()
+    forward(config.get(Connection), settings, stop)
     return 0
