@@ -1,0 +1,56 @@
+// Warnings and incidents: those that are open, and those that have closed.
+
+import { h } from "../dom.js";
+import { chosenNames, filterBar, openMatching } from "../parts/filters.js";
+import { incidentList } from "../parts/incidents.js";
+import { notice, section } from "../parts/pieces.js";
+import { closedWarningsTable, openWarningsTable } from "../parts/warnings.js";
+import { moment } from "../words.js";
+
+export function nowView(source) {
+  return [
+    filterBar(source),
+    source.isBacktest && h("p.lead.quiet", `What was open at the last event, ${moment(source.now())}.`),
+    openSections(source, chosenNames()),
+  ];
+}
+
+export function pastView(source) {
+  return [filterBar(source), closedSections(source, chosenNames())];
+}
+
+export function openSections(source, names, hasPlace = true) {
+  const [warnings, incidents] = ["warning", "incident"].map((kind) => openMatching(source, kind, names));
+  const none = (kind) => `No open ${kind}s${hasPlace ? forNames(names) : ""}.`;
+  return [
+    section(
+      "warnings",
+      "Warnings",
+      { count: warnings.length, note: warnings.length > 1 && "Soonest first." },
+      openWarningsTable(source, warnings, { empty: none("warning"), hasPlace }),
+    ),
+    section(
+      "incidents",
+      "Incidents",
+      { count: incidents.length, note: incidents.length > 1 && "Newest first." },
+      incidentList(source, "incidents", incidents, none("incident")),
+    ),
+  ];
+}
+
+export function closedSections(source, names, hasPlace = true) {
+  const closed = (kind, draw) => {
+    const { items, hasMore } = source.closed(kind, names) ?? {};
+    const empty = `No closed ${kind}s${hasPlace ? forNames(names) : ""}.`;
+    const heading = { count: items?.length, note: hasMore && "Only the latest are listed." };
+    return section(`closed-${kind}s`, `Closed ${kind}s`, heading, items ? draw(items, empty) : notice("Loading…"));
+  };
+  return [
+    closed("warning", (items, empty) => closedWarningsTable(items, { empty, hasPlace })),
+    closed("incident", (items, empty) => incidentList(source, "closed-incidents", items, empty)),
+  ];
+}
+
+function forNames({ key, type }) {
+  return `${type.trim() && ` of the type ${type.trim()}`}${key.trim() && ` on the key ${key.trim()}`}`;
+}
