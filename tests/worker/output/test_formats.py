@@ -132,4 +132,4 @@ def test_a_report_cannot_follow():
 def test_importing_the_writer_loads_nothing_slow():
     code = "import sys, foreshock_worker.output; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"wcwidth", "foreshock_worker.output.report"} & set(loaded)
+    assert not {"wcwidth", "foreshock_worker.web.report"} & set(loaded)

@@ -24,7 +24,7 @@ from foreshock_worker.kafka.failures import failing_if_permanent
 from foreshock_worker.kafka.published import Feed, topic_of
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.kafka.topics import Names
-from foreshock_worker.output.kinds import FINDINGS
+from foreshock_worker.kinds import FINDINGS
 from foreshock_worker.stopping import Stop
 
 TURN_S = 0.2

@@ -8,10 +8,10 @@ import click
 
 from foreshock_worker.config import Config
 from foreshock_worker.kafka.settings import Connection
+from foreshock_worker.kinds import FINDINGS
 from foreshock_worker.listing import FOLLOW
 from foreshock_worker.listing.filters import FILTERS, Filter
 from foreshock_worker.output import write_changes, write_findings
-from foreshock_worker.output.kinds import FINDINGS
 from foreshock_worker.output.settings import Output
 from foreshock_worker.progress import say
 

@@ -8,7 +8,7 @@ import click
 from foreshock.globs import matcher
 from foreshock.records import Finding
 from foreshock_worker.config import Config
-from foreshock_worker.output.kinds import keys_of, types_of
+from foreshock_worker.kinds import keys_of, types_of
 
 FILTERS = tuple(
     click.Option(

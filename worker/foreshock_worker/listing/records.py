@@ -9,8 +9,8 @@ from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.failures import failing
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.kafka.topics import Names
+from foreshock_worker.kinds import FINDINGS, Kinds
 from foreshock_worker.listing.filters import Filter
-from foreshock_worker.output.kinds import FINDINGS, Kinds
 from foreshock_worker.progress import say
 from foreshock_worker.stopping import Stop
 

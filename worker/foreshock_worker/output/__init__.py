@@ -11,8 +11,8 @@ import orjson
 
 from foreshock.records import Finding
 from foreshock_worker.errors import Failure, UsageError
+from foreshock_worker.kinds import FINDINGS, Kinds
 from foreshock_worker.output import csv, table
-from foreshock_worker.output.kinds import FINDINGS, Kinds
 from foreshock_worker.output.settings import Output
 
 
@@ -21,9 +21,9 @@ def write_findings(
 ) -> None:
     """Write a complete list of findings. A report with no rules shows the `advice`."""
     if output.chosen_format == "html":
-        from foreshock_worker.output import report  # Slow to import, and seldom needed.
+        from foreshock_worker.web import report  # Slow to import, and seldom needed.
 
-        write_lines([report.page(findings)], output.output)
+        write_lines([report.page(findings, advice)], output.output)
     else:
         write_records(findings, output, kinds)
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from foreshock.records import Finding
 from foreshock_worker.errors import printable
+from foreshock_worker.kinds import FINDINGS, Kinds
 from foreshock_worker.output import incidents, warnings
-from foreshock_worker.output.kinds import FINDINGS, Kinds
 
 # A new column goes last, as a program may read the others by their place.
 FINDING_COLUMNS = (

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 
 from foreshock.records import Finding
 from foreshock_worker.errors import printable
+from foreshock_worker.kinds import FINDINGS, Kinds
 from foreshock_worker.output.findings import EPISODES, GROUPS, RULES
 from foreshock_worker.output.grid import GAP, section_lines
 from foreshock_worker.output.incidents import INCIDENTS
-from foreshock_worker.output.kinds import FINDINGS, Kinds
 from foreshock_worker.output.warnings import WARNINGS
 
 SECTIONS = {each.kind: each for each in (RULES, GROUPS, EPISODES, WARNINGS, INCIDENTS)}
