@@ -39,7 +39,7 @@ def test_the_demo_learns_the_planted_cascades_whatever_cluster_the_variables_des
     assert "rx_power_low is followed by crc_errors" in printed
     assert re.search(r"2/2 +ams-spine1 +dying optic", printed)
     assert printed.endswith(f"The report is in {tmp_path / 'foreshock-demo.html'}\n")
-    assert reported(tmp_path / "foreshock-demo.html")["keys"] == len(fleet.SWITCHES)
+    assert set(reported(tmp_path / "foreshock-demo.html")["names"]) >= set(fleet.SWITCHES)
 
 
 @pytest.mark.large
@@ -50,7 +50,7 @@ def test_what_mine_finds_in_real_alarms_is_in_the_demos_report(tmp_path):
     foreshock(tmp_path, "demo", *flags, "--report=demo.html")
     foreshock(tmp_path, "mine", *flags, "--output=mine.html")
     played, mined = (reported(tmp_path / name) for name in ("demo.html", "mine.html"))
-    assert {rule["id"] for rule in played["rules"]} >= {rule["id"] for rule in mined["rules"]}
+    assert {each["id"] for each in played["records"]} >= {each["id"] for each in mined["records"]}
     assert len(played["episodes"]) == len(mined["episodes"]) > 0
 
 

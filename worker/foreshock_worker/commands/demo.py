@@ -74,5 +74,5 @@ def _made_up(settings: Settings) -> Events:
     if settings.pool not in (None, "all"):
         raise UsageError("pool: the made-up alarms have no fields to pool by; try --pool all")
     today = now_ms() // DAY_MS
-    alarms = fleet.alarms_between(0, DAYS * DAY_MS, len(FAULTS))
+    alarms = fleet.alarms_between(0, DAYS * DAY_MS)
     return fleet.as_events(alarms, shift_ms=(today - DAYS) * DAY_MS)

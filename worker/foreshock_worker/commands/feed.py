@@ -1,8 +1,11 @@
 """Put made-up alarms on a topic, without end.
 
 It sends a switch fleet's last week, then each alarm as it happens. A new fault
-begins every day. After a restart it sends the same week again, which changes
-no count.
+begins every day, and while it runs a cascade starts every minute or so. After a
+restart it sends the same week again, which changes no count.
+
+One fault spreads between switches. To follow it, give the worker
+--pool all --topology examples/fleet-topology.csv
 """
 
 from foreshock.values import DAY_MS
@@ -33,10 +36,11 @@ def main(config: Config) -> int:
         topics.ensure(Cluster(connection), topic, topics.DEFAULT_PARTITIONS, {})
         writer = Writer(connection)
         say(f"Sending made-up alarms to {topic}, until stopped.")
-        sent_until_ms = now_ms() - PAST_MS
+        started_ms = now_ms()
+        sent_until_ms = started_ms - PAST_MS
         while not stop.requested:
             start_ms, sent_until_ms = sent_until_ms, now_ms()
-            alarms = fleet.alarms_between(start_ms, sent_until_ms)
+            alarms = fleet.alarms_between(start_ms, sent_until_ms, busy_from_ms=started_ms)
             for key, value in plain_messages(fleet.as_events(alarms)):
                 writer.send(topic, key=key, value=value)
             writer.drain()

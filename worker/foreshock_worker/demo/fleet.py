@@ -1,10 +1,12 @@
 """The alarms of a made-up fleet of switches: named cascades among noise.
 
 Each day one switch develops a fault, which sets off its cascade a few times a day for some days.
+Two more faults roam the fleet: one spreads from a spine to its leaves, and one takes hours.
 An hour's alarms depend only on the hour's number, so any stretch can be made again exactly.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -13,7 +15,10 @@ from foreshock_worker.formats.events import Events
 
 SECOND_MS = 1000
 FAULT_DAYS = 5
-INCIDENTS_A_DAY = 7
+CASCADES_A_DAY = 7
+# The extra cascades in each hour, while the fleet is being watched.
+BUSY_HOUR = 45
+LONGEST_CASCADE_MS = 6 * HOUR_MS
 
 
 class Alarm(NamedTuple):
@@ -26,6 +31,8 @@ class Effect(NamedTuple):
     type: str
     lag_s: int
     chance: float
+    # Whether it shows on the leaves of the switch, and not on the switch.
+    spreads: bool = False
 
 
 class Cascade(NamedTuple):
@@ -70,16 +77,32 @@ CASCADES = (
         (Effect("tcam_full", 25, 0.7), Effect("cpu_high", 12, 0.85)),
     ),
 )
+SPREADING = Cascade(
+    "dead line card",
+    ("linecard_fail",),
+    (Effect("uplink_down", 6, 0.95, spreads=True), Effect("ospf_down", 4, 0.9)),
+)
+SLOW = Cascade("worn flash", ("flash_errors",), (Effect("flash_read_only", 7200, 0.85),))
 SWITCHES = tuple(
     f"{site}-{role}{number}"
     for site in ("ams", "fra", "lon", "par")
     for role, count in (("spine", 2), ("leaf", 6))
     for number in range(1, count + 1)
 )
+SPINES = tuple(switch for switch in SWITCHES if "spine" in switch)
 # Noise, as the chance of each type in any one hour on any one switch.
 STRAYS = {"ntp_drift": 0.15, "snmp_timeout": 0.3, "cpu_high": 0.04, "crc_errors": 0.02}
 OFFICE_HOURS = {"config_saved": 0.4, "lldp_change": 0.6, "port_up": 0.7}
 BURSTS = {"auth_failure": 0.05, "mac_move": 0.1}
+
+
+def links() -> list[tuple[str, str]]:
+    """The topology: each spine is joined to every leaf of its site."""
+    return [(spine, leaf) for spine in SPINES for leaf in _leaves_of(spine)]
+
+
+def topology_csv() -> str:
+    return "".join(f"{one},{other}\n" for one, other in [("spine", "leaf"), *links()])
 
 
 def fault_of(day: int) -> Fault:
@@ -87,30 +110,62 @@ def fault_of(day: int) -> Fault:
     return Fault(SWITCHES[day * 11 % len(SWITCHES)], CASCADES[day % len(CASCADES)])
 
 
-def alarms_between(start_ms: int, end_ms: int, faults: int | None = None) -> list[Alarm]:
-    """The alarms from `start_ms` up to `end_ms`, in time order.
+def alarms_between(start_ms: int, end_ms: int, busy_from_ms: int | None = None) -> list[Alarm]:
+    """The alarms from `start_ms` up to `end_ms`, in time order. The first fault begins at time 0.
 
-    The first fault begins at time 0, and they go on for ever unless `faults` says how many.
+    From `busy_from_ms` on, a cascade starts every minute or so, for someone who is watching.
     """
-    # What starts late in an hour runs into the next, so begin an hour early.
-    hours = range(start_ms // HOUR_MS - 1, end_ms // HOUR_MS + 1)
-    alarms = (alarm for hour in hours for alarm in _starting_in(hour, faults))
+    hours = range((start_ms - LONGEST_CASCADE_MS) // HOUR_MS, end_ms // HOUR_MS + 1)
+    alarms = [alarm for hour in hours for alarm in _starting_in(hour)]
+    if busy_from_ms is not None:
+        extra = (cascade for hour in hours for cascade in _extra_cascades(hour))
+        alarms += (alarm for each in extra if each[0].time_ms >= busy_from_ms for alarm in each)
     return sorted(alarm for alarm in alarms if start_ms <= alarm.time_ms < end_ms)
 
 
-def as_events(alarms: list[Alarm], shift_ms: int = 0) -> Events:
+def drill(start_ms: int) -> list[Alarm]:
+    """The fault that spreads, on the first spine, beginning at this time."""
+    return sorted(_cascade(Random(1), Fault(SPINES[0], SPREADING), start_ms))
+
+
+def as_events(alarms: Sequence[Alarm], shift_ms: int = 0) -> Events:
     keys, types = [alarm.key for alarm in alarms], [alarm.type for alarm in alarms]
     return Events(keys, types, [alarm.time_ms + shift_ms for alarm in alarms])
 
 
-def _starting_in(hour: int, faults: int | None) -> Iterator[Alarm]:
+# A live feed asks for the same few hours each second.
+@lru_cache(maxsize=8)
+def _starting_in(hour: int) -> list[Alarm]:
     random = Random(hour)
-    for switch in SWITCHES:
-        yield from _noise(random, switch, hour)
+    alarms = [alarm for switch in SWITCHES for alarm in _noise(random, switch, hour)]
+    for fault in (*_faults_during(hour), *_roaming_faults(random)):
+        if random.random() < CASCADES_A_DAY / 24:
+            alarms += _cascade(random, fault, _moment(random, hour))
+        if len(fault.cascade.causes) > 1 and random.random() < 0.7:
+            # One cause alone is common, and does no harm.
+            cause = random.choice(fault.cascade.causes)
+            alarms.append(Alarm(_moment(random, hour), fault.switch, cause))
+    return alarms
+
+
+@lru_cache(maxsize=8)
+def _extra_cascades(hour: int) -> list[list[Alarm]]:
+    random = Random(f"busy {hour}")
+
+    def any_fault() -> Fault:
+        return random.choice([*_faults_during(hour), Fault(random.choice(SPINES), SPREADING)])
+
+    return [list(_cascade(random, any_fault(), _moment(random, hour))) for _ in range(BUSY_HOUR)]
+
+
+def _faults_during(hour: int) -> list[Fault]:
     today = hour // 24
-    for day in range(max(0, today - FAULT_DAYS + 1), today + 1):
-        if faults is None or day < faults:
-            yield from _incidents(random, fault_of(day), hour)
+    return [fault_of(day) for day in range(max(0, today - FAULT_DAYS + 1), today + 1)]
+
+
+def _roaming_faults(random: Random) -> list[Fault]:
+    """These strike another switch each time, so only the fleet as a whole can learn them."""
+    return [Fault(random.choice(SPINES), SPREADING), Fault(random.choice(SWITCHES), SLOW)]
 
 
 def _noise(random: Random, switch: str, hour: int) -> Iterator[Alarm]:
@@ -127,21 +182,29 @@ def _noise(random: Random, switch: str, hour: int) -> Iterator[Alarm]:
     yield Alarm(hour * HOUR_MS + SWITCHES.index(switch) * 97 * SECOND_MS, switch, "health_report")
 
 
-def _incidents(random: Random, fault: Fault, hour: int) -> Iterator[Alarm]:
-    causes = fault.cascade.causes
-    if random.random() < INCIDENTS_A_DAY / 24:
-        time_ms = _moment(random, hour)
-        for cause in random.sample(causes, len(causes)):
-            time_ms += random.randint(5, 40) * SECOND_MS
-            yield Alarm(time_ms, fault.switch, cause)
-        for effect in fault.cascade.effects:
-            if random.random() >= effect.chance:
-                break
-            time_ms += round(effect.lag_s * SECOND_MS * random.lognormvariate(0, 0.2))
-            yield Alarm(time_ms, fault.switch, effect.type)
-    if len(causes) > 1 and random.random() < 0.7:
-        # One cause alone is common, and does no harm.
-        yield Alarm(_moment(random, hour), fault.switch, random.choice(causes))
+def _cascade(random: Random, fault: Fault, time_ms: int) -> Iterator[Alarm]:
+    for number, cause in enumerate(random.sample(fault.cascade.causes, len(fault.cascade.causes))):
+        time_ms += number * random.randint(5, 40) * SECOND_MS
+        yield Alarm(time_ms, fault.switch, cause)
+    yield from _effects(random, fault.cascade.effects, fault.switch, time_ms)
+
+
+def _effects(
+    random: Random, effects: Sequence[Effect], switch: str, time_ms: int
+) -> Iterator[Alarm]:
+    if not effects:
+        return
+    effect, *later = effects
+    for key in _leaves_of(switch) if effect.spreads else [switch]:
+        if random.random() < effect.chance:
+            came_ms = time_ms + round(effect.lag_s * SECOND_MS * random.lognormvariate(0, 0.2))
+            yield Alarm(came_ms, key, effect.type)
+            yield from _effects(random, later, key, came_ms)
+
+
+def _leaves_of(spine: str) -> list[str]:
+    site = spine.partition("-")[0]
+    return [switch for switch in SWITCHES if switch.startswith(f"{site}-leaf")]
 
 
 def _moment(random: Random, hour: int) -> int:
