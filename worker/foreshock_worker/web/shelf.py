@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from foreshock.records import Finding
 from foreshock.timestamps import to_millis
-from foreshock_worker.output.kinds import keys_of, types_of
+from foreshock_worker.kinds import keys_of, types_of
 
 # What Python spends on holding an entry, beyond the record itself.
 OVERHEAD_BYTES = 700
