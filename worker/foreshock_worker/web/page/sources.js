@@ -11,7 +11,7 @@ import { remembered } from "./memory.js";
 import { ORDERS, isOpen, matching, newestFirst, prepared } from "./records.js";
 
 const ASK_EVERY_MS = 1000;
-const FRESH_MS = 5000;
+const FRESH_MS = 2500;
 // A server that has not begun to answer by then is taken for lost, and one that has gets longer.
 const PATIENCE_MS = 8000;
 const DOWNLOAD_PATIENCE_MS = 300e3;

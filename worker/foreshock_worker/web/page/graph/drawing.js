@@ -6,7 +6,7 @@ import { JOINERS } from "../records.js";
 import { duration, figure, percent } from "../words.js";
 import { layOut } from "./layout.js";
 
-// In less room than this, a cascade runs down the page.
+// In less room than this, a cascade may run down the page.
 const LEAST_WIDTH = 640;
 const LINE_HEIGHT = 17;
 const LETTERS_ON_A_LINE = 24;
@@ -18,10 +18,8 @@ ruler.font = `12.5px ${getComputedStyle(document.body).getPropertyValue("--mono"
 
 // Draws `shown`, which are some of `all`. It is `all` that says where the cascade starts and ends.
 export function drawCascade(shown, all, isChosen, room) {
-  const flow = room < LEAST_WIDTH ? downwards : rightwards;
-  const links = linksOf(shown, flow);
-  const { nodes, length, breadth } = layOut(links, room);
-  const [width, height] = flow(length, breadth);
+  const layouts = (room < LEAST_WIDTH ? [rightwards, downwards] : [rightwards]).map((flow) => laidOut(shown, flow, room));
+  const { flow, nodes, links, width, height } = layouts.find((each) => each.width <= room) ?? layouts.sort((a, b) => a.width - b.width)[0];
   const [causes, effects] = ["antecedent", "consequent"].map((side) => new Set(all.flatMap((rule) => rule[side])));
   const styles = ({ types }) => [
     !types.some((type) => effects.has(type)) && "starts",
@@ -45,6 +43,13 @@ export function drawCascade(shown, all, isChosen, room) {
 // A flow turns along and across into x and y, and the same swap turns a width and a height back.
 const rightwards = (along, across) => [along, across];
 const downwards = (along, across) => [across, along];
+
+function laidOut(rules, flow, room) {
+  const links = linksOf(rules, flow);
+  const { nodes, length, breadth } = layOut(links, room);
+  const [width, height] = flow(length, breadth);
+  return { flow, nodes, links, width, height };
+}
 
 function box(width, height, flow) {
   const [length, breadth] = flow(width, height);

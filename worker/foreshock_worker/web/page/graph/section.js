@@ -13,12 +13,12 @@ const LINKS_AT_FIRST = 24;
 const MOST_LINKS = 192;
 // What the style sheets leave of the window for a picture.
 const WIDEST = 1240;
-const EDGES = 100;
+const SHARE_OF_WINDOW = 0.87;
 
 // `rules` are all those of the chosen keys, so that a filter cannot pass a middle step off as a root.
 export function cascadesSection(rules, { type = "", confidence = 0, hasPlace = true }) {
   const most = Math.min(Number(chosen("links")) || LINKS_AT_FIRST, MOST_LINKS);
-  const room = Math.min(WIDEST, innerWidth - EDGES);
+  const room = Math.min(WIDEST, SHARE_OF_WINDOW * innerWidth);
   return remembered("cascades section", [rules, type, confidence, hasPlace, most, room], () => {
     const isChosen = type.trim() ? matcher(type) : null;
     const cascades = remembered("cascades", [rules], () => cascadesOf(rules))
