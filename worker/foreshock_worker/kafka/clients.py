@@ -1,6 +1,7 @@
-"""Builds every Kafka client, so that the same TLS and SASL settings reach them all."""
+"""Builds and closes every Kafka client, so that the same TLS and SASL settings reach them all."""
 
 import logging
+import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -9,6 +10,7 @@ from confluent_kafka import Consumer, KafkaError, KafkaException, Producer
 from confluent_kafka.admin import AdminClient
 
 from foreshock_worker.errors import UsageError
+from foreshock_worker.kafka import msk
 from foreshock_worker.kafka.settings import Connection
 
 T = TypeVar("T")
@@ -40,6 +42,8 @@ CONSUMING = {
     "enable.auto.commit": False,
     "isolation.level": "read_committed",
     "auto.offset.reset": "earliest",
+    # The default is to change, to a protocol that needs Kafka 4 and refuses the next three.
+    "group.protocol": "classic",
     "partition.assignment.strategy": "cooperative-sticky",
     "session.timeout.ms": 20_000,
     "heartbeat.interval.ms": 1000,
@@ -54,6 +58,8 @@ CONSUMING = {
 
 log = logging.getLogger("librdkafka")
 log.addHandler(logging.NullHandler())
+# A producer that has been fenced cannot abort, and need not: its successor has done so.
+warnings.filterwarnings("ignore", r"Producer \w+ failed during close", RuntimeWarning)
 
 
 def producer(connection: Connection, own: Overrides = None) -> Producer:
@@ -69,6 +75,17 @@ def consumer(connection: Connection, role: str = "reader", own: Overrides = None
 
 def admin(connection: Connection, own: Overrides = None) -> AdminClient:
     return _build(AdminClient, connection, {}, own)
+
+
+def close(client: Producer | Consumer | AdminClient) -> None:
+    """End a client's threads and connections now, which the garbage collector may never do.
+
+    A producer drops what it has not sent. If it has a transaction open, this waits for the abort.
+    """
+    if isinstance(client, Producer):
+        client.purge()
+    # The admin client has no `close`, and this closes all three.
+    client.__exit__(None, None, None)
 
 
 def learn_of(client: Producer | Consumer, topic: str) -> None:
@@ -102,9 +119,10 @@ def _build(
     defaults: Mapping[str, Any],
     own: Overrides,
 ) -> T:
-    properties = {**SHARED, **defaults, "logger": ClientLog(connection), **connection.properties}
+    sign_in = msk.sign_in(connection.msk_region) if connection.msk_region else {}
+    properties = {**SHARED, **defaults, **sign_in, "logger": ClientLog(connection)}
     try:
-        return kind(properties | dict(own or {}))
+        return kind(properties | connection.properties | dict(own or {}))
     except KafkaException as exception:
         error: KafkaError = exception.args[0]
         raise UsageError(f"kafka: {connection.redact(error.str())}") from None

@@ -13,9 +13,6 @@ from confluent_kafka import Producer
 @contextmanager
 def embedded_broker() -> Iterator[str]:
     """Run the broker, and give its address."""
-    host = Producer({"test.mock.num.brokers": 1, "log_level": 0})
-    try:
+    with Producer({"test.mock.num.brokers": 1, "log_level": 0}) as host:
         [broker] = host.list_topics(timeout=10).brokers.values()
         yield f"{broker.host}:{broker.port}"
-    finally:
-        host.close()

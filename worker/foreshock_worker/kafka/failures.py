@@ -25,8 +25,13 @@ ADVICE = {
     KafkaError.GROUP_MAX_SIZE_REACHED: "run fewer workers, or raise the broker's group.max.size",
     KafkaError.INCONSISTENT_GROUP_PROTOCOL: "another program uses the group; set another --name",
     KafkaError.UNSUPPORTED_VERSION: "the broker must support transactions and deleting records",
+    KafkaError.INVALID_REPLICATION_FACTOR: "set --replication-factor to what the cluster allows",
     KafkaError.TOPIC_EXCEPTION: "check the topic's name",
 }
+
+
+def is_permanent(error: KafkaError) -> bool:
+    return error.code() in ADVICE
 
 
 def failure_of(error: KafkaError, doing: str) -> Failure:
@@ -40,7 +45,7 @@ def failing_if_permanent(doing: str) -> Iterator[None]:
     try:
         yield
     except KafkaException as exception:
-        if exception.args[0].code() in ADVICE:
+        if is_permanent(exception.args[0]):
             raise failure_of(exception.args[0], doing) from None
         raise
 

@@ -1,7 +1,6 @@
 """Reads chosen partitions of a topic, outside any group. No offset is committed."""
 
 from collections.abc import Callable, Iterator, Mapping
-from types import TracebackType
 from typing import Self
 
 from confluent_kafka import Consumer, KafkaError, KafkaException, Message, TopicPartition
@@ -12,6 +11,14 @@ from foreshock_worker.kafka.settings import Connection
 BATCH = 10_000
 WAIT_S = 0.25
 PATIENCE_S = 30.0
+
+READING = {
+    "enable.partition.eof": True,
+    # With a rack, it could read from a follower, whose end may not be the partition's.
+    "client.rack": "",
+    # A worker restores all its partitions at once, each with a reader of its own.
+    "queued.max.messages.kbytes": 8 * 1024,
+}
 
 
 def take(consumer: Consumer, most: int, wait_s: float) -> list[Message]:
@@ -24,9 +31,7 @@ class Reader:
     """Committed records, from an offset in each partition on."""
 
     def __init__(self, connection: Connection, topic: str, starts: Mapping[int, int]) -> None:
-        # With a rack, it could read from a follower, whose end may not be the partition's.
-        own = {"enable.partition.eof": True, "client.rack": ""}
-        self._consumer = clients.consumer(connection, own=own)
+        self._consumer = clients.consumer(connection, own=READING)
         clients.learn_of(self._consumer, topic)
         self._consumer.assign([TopicPartition(topic, *start) for start in starts.items()])
         self._unfinished = set(starts)
@@ -34,9 +39,7 @@ class Reader:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self._consumer.close()
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from foreshock.values import setting, text, texts
+from foreshock.values import count, setting, text, texts
 
 Property = tuple[str, str]
 
@@ -84,6 +84,9 @@ class Connection:
         metavar="HOST:PORT",
     )
     name: str = setting("foreshock", _name, "the prefix of the worker's topics and groups")
+    replication_factor: int | None = setting(
+        None, count, "replicas of each topic that is made: 3, or every broker if there are fewer"
+    )
     kafka: tuple[Property, ...] = setting(
         (), _properties, "any librdkafka property", repeat=True, secret=True, metavar="KEY=VALUE"
     )
@@ -100,6 +103,9 @@ class Connection:
         text,
         "the SASL password; give it as a variable, since others can see flags",
         secret=True,
+    )
+    msk_region: str | None = setting(
+        None, text, "sign in to Amazon MSK with IAM, in this AWS region", metavar="REGION"
     )
 
     @property

@@ -1,7 +1,7 @@
 """Writes that are waited for, so that none that failed is passed over."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 from confluent_kafka import KafkaError, KafkaException, Message, Producer
 
@@ -22,7 +22,7 @@ def put(producer: Producer, check: Callable[[], None], topic: str, **record: Any
 
 
 class Writer:
-    """A plain producer. A record is durable once `drain` has returned."""
+    """A plain producer. A record is durable once `drain` has returned. Close it after use."""
 
     def __init__(
         self,
@@ -39,6 +39,12 @@ class Writer:
         self._producer = clients.producer(connection, reports | dict(own or {}))
         self._failed = failed
         self._check = check
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def send(self, topic: str, **record: Any) -> None:
         """Takes the arguments of `Producer.produce`."""
@@ -57,5 +63,4 @@ class Writer:
 
     def close(self) -> None:
         """Drop whatever has not been drained."""
-        self._producer.purge()
-        self._producer.poll(0)
+        clients.close(self._producer)
