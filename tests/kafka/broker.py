@@ -1,36 +1,27 @@
-"""One real Apache Kafka broker on loopback, from its Maven artifacts. `make kafka` runs this."""
+"""Real Apache Kafka on loopback: one broker, or several. `make kafka` runs one."""
 
-import fcntl
-import hashlib
-import os
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from foreshock_worker.kafka.cluster import Cluster, Unreachable
 from foreshock_worker.kafka.settings import Connection
+from tests.kafka import java as jvm
 from tests.kafka.waiting import free_port, wait_for
 
-POM = Path(__file__).with_name("pom.xml")
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "foreshock"
+CACHE = jvm.CACHE
+CLUSTER_ID = "Zm9yZXNob2NrLXRlc3RzLg"
+QUICK_START = ("-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xss512k")
 
-QUICK_START = ("-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
-
-# One node, and short timers so that groups, aborts and compaction take no longer than they must.
+# Short timers, so that groups, aborts and compaction take no longer than they must.
 SETTINGS = {
     "process.roles": "broker,controller",
-    "node.id": 1,
     "controller.listener.names": "CONTROLLER",
     "inter.broker.listener.name": "PLAINTEXT",
-    "offsets.topic.replication.factor": 1,
-    "offsets.topic.num.partitions": 1,
-    "transaction.state.log.replication.factor": 1,
-    "transaction.state.log.min.isr": 1,
-    "transaction.state.log.num.partitions": 1,
     "transaction.abort.timed.out.transaction.cleanup.interval.ms": 1000,
     "group.initial.rebalance.delay.ms": 0,
     "group.min.session.timeout.ms": 1000,
@@ -44,70 +35,70 @@ SETTINGS = {
 }
 
 
-def jars():
-    """The folder of Kafka's jars, fetched on first use."""
-    folder = CACHE / f"kafka-{hashlib.sha256(POM.read_bytes()).hexdigest()[:12]}"
-    CACHE.mkdir(parents=True, exist_ok=True)
-    with open(CACHE / "kafka.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not folder.is_dir():
-            partial = folder.with_suffix(".partial")
-            goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
-            maven = ["mvn", "--quiet", "--batch-mode", "--file", POM]
-            subprocess.run([*maven, goal, f"-DoutputDirectory={partial}"], check=True)
-            partial.rename(folder)
-    return folder
+def internal_topics(brokers):
+    """Every broker coordinates some groups and transactions, and keeps a copy of the rest."""
+    return {
+        "offsets.topic.replication.factor": brokers,
+        "offsets.topic.num.partitions": brokers,
+        "transaction.state.log.replication.factor": brokers,
+        "transaction.state.log.min.isr": min(2, brokers),
+        "transaction.state.log.num.partitions": brokers,
+    }
 
 
 class Broker:
     """A context manager. `listeners` maps more listeners' names to their security protocols."""
 
-    def __init__(self, port=None, settings=None, listeners=None, java=QUICK_START):
+    def __init__(
+        self, port=None, settings=None, listeners=None, java=QUICK_START, classes=None, number=1
+    ):
         protocols = {"PLAINTEXT": "PLAINTEXT", "CONTROLLER": "PLAINTEXT", **(listeners or {})}
         self.addresses = {name: f"127.0.0.1:{free_port()}" for name in protocols}
         if port:
             self.addresses["PLAINTEXT"] = f"127.0.0.1:{port}"
         self.address = self.addresses["PLAINTEXT"]
+        self.number = number
+        self.voter = f"{number}@{self.addresses['CONTROLLER']}"
         self.process = None
-        self._java = ["java", *java]
-        self._java += ["-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-cp", f"{jars()}/*"]
+        self._java = jvm.java(java, classes)
         self.folder = Path(tempfile.mkdtemp(prefix="foreshock-kafka-"))
-        self._file = self.folder / "server.properties"
         own = {
-            "log.dirs": self.folder / "data",
-            "controller.quorum.voters": f"1@{self.addresses['CONTROLLER']}",
+            "node.id": number,
+            "controller.quorum.voters": self.voter,
             "listeners": ",".join(f"{name}://{at}" for name, at in self.addresses.items()),
             "listener.security.protocol.map": ",".join(map(":".join, protocols.items())),
         }
-        every = SETTINGS | own | (settings or {})
-        self._file.write_text("".join(f"{key}={value}\n" for key, value in every.items()))
+        self.settings = SETTINGS | internal_topics(1) | own | (settings or {})
 
     def __enter__(self):
         try:
-            formatting = [
-                "format",
-                "--cluster-id",
-                "Zm9yZXNob2NrLXRlc3RzLg",
-                "--config",
-                self._file,
-            ]
-            tool = [*self._java, "kafka.tools.StorageTool", *formatting]
-            subprocess.run(tool, check=True, stdout=subprocess.DEVNULL)
             self.start()
         except BaseException:
-            self.__exit__()
+            self.remove()
             raise
         return self
 
     def __exit__(self, *_):
+        self.remove()
+
+    def remove(self):
         self.stop(signal.SIGKILL)
         shutil.rmtree(self.folder)
 
     def start(self):
+        self.launch()
+        self.wait()
+
+    def launch(self):
+        data = self.folder / "data"
+        if not data.exists():
+            self._format(data)
         with open(self.folder / "broker.log", "a") as log:
-            command = [*self._java, "kafka.Kafka", self._file]
+            command = [*self._java, "kafka.Kafka", self._properties(data)]
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
-        wait_for(self._answers, "Kafka to start", timeout_s=180)
+
+    def wait(self):
+        wait_for(self._answers, "Kafka to start", timeout_s=300)
 
     def stop(self, how=signal.SIGTERM):
         """The data stays, for the next `start`."""
@@ -123,12 +114,45 @@ class Broker:
         finally:
             self.start()
 
+    def _properties(self, data):
+        file, settings = self.folder / "server.properties", self.settings | {"log.dirs": data}
+        file.write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
+        return file
+
+    def _format(self, data):
+        """Kafka's tool takes seconds, and its result differs only in the broker's number."""
+
+        def run_tool(folder):
+            tool = [*self._java, "kafka.tools.StorageTool", "format", "--cluster-id", CLUSTER_ID]
+            tool += ["--config", self._properties(folder)]
+            subprocess.run(tool, check=True, stdout=subprocess.DEVNULL)
+
+        shutil.copytree(jvm.cached("kafka-formatted", [jvm.POM], run_tool), data)
+        identity = f"version=1\ncluster.id={CLUSTER_ID}\nnode.id={self.number}\n"
+        (data / "meta.properties").write_text(identity)
+
     def _answers(self):
         assert self.process.poll() is None, (self.folder / "broker.log").read_text()[-4000:]
         try:
-            return Cluster(Connection(brokers=self.address), patience_s=0.5)
+            with Cluster(Connection(brokers=self.address), patience_s=0.5):
+                return True
         except Unreachable:
-            return None
+            return False
+
+
+@contextmanager
+def several_brokers(count=3, settings=None):
+    """Gives a list of running brokers that form one cluster. Each is a controller too."""
+    with ExitStack() as stack:
+        brokers = [Broker(number=number) for number in range(1, count + 1)]
+        quorum = {"controller.quorum.voters": ",".join(each.voter for each in brokers)}
+        for broker in brokers:
+            stack.callback(broker.remove)
+            broker.settings |= internal_topics(count) | quorum | (settings or {})
+            broker.launch()
+        for broker in brokers:
+            broker.wait()
+        yield brokers
 
 
 def main():

@@ -1,5 +1,6 @@
 """`foreshock run` in a process of its own, and what it tells over HTTP. Needs no pytest."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -96,3 +97,11 @@ def total(samples, name, **labels):
         for sample in samples
         if sample.name == f"foreshock_{name}" and labels.items() <= sample.labels.items()
     )
+
+
+def threads_of(pid):
+    return len(os.listdir(f"/proc/{pid}/task"))
+
+
+def descriptors_of(pid):
+    return len(os.listdir(f"/proc/{pid}/fd"))

@@ -1,5 +1,6 @@
 """One installation on a broker: a name of its own, an input topic and workers. Needs no pytest."""
 
+import signal
 import subprocess
 import uuid
 
@@ -12,12 +13,12 @@ from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.reading import Reader
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.kafka.writing import Writer
+from tests.kafka.groups import end_sessions
 from tests.kafka.process import FORESHOCK, Worker, total
 from tests.kafka.waiting import wait_for
 
-# The group notices a dead worker in seconds.
+# For tests of what happens when a session ends. All others run on the shipped client settings.
 IMPATIENT = ["--kafka", "session.timeout.ms=3000", "--kafka", "heartbeat.interval.ms=200"]
-IMPATIENT += ["--kafka", "topic.metadata.refresh.interval.ms=1000"]
 
 
 def plain(key, type, time_ms):
@@ -29,11 +30,15 @@ def dotted(settings):
 
 
 class Site:
-    """A context manager, which kills the workers that it started."""
+    """A context manager, which kills the workers that it started.
 
-    def __init__(self, brokers, input_partitions=3, patient=False):
+    Unless it is `patient`, a worker that starts after all were killed need not wait for their
+    sessions to run out.
+    """
+
+    def __init__(self, brokers, input_partitions=3, patient=False, prefix="t"):
         self.brokers = brokers
-        self.name = f"t{uuid.uuid4().hex[:10]}"
+        self.name = f"{prefix}{uuid.uuid4().hex[:10]}"
         self.names = topics.Names(self.name)
         self.topic = f"{self.name}-events"
         self.inputs = [self.topic]
@@ -41,7 +46,9 @@ class Site:
         self.connection = Connection(brokers=brokers, name=self.name)
         self.cluster = Cluster(self.connection, patience_s=60)
         self.workers = []
-        self._timeouts = [] if patient else IMPATIENT
+        self._patient = patient
+        # The embedded broker waits a whole session at every change in a group's members.
+        self._timeouts = IMPATIENT if self.cluster.embedded else []
         self._writer = Writer(self.connection, {"sticky.partitioning.linger.ms": 0})
         self.create(self.topic, input_partitions)
 
@@ -52,6 +59,7 @@ class Site:
         for worker in self.workers:
             worker.kill()
         self._writer.close()
+        self.cluster.close()
 
     def create(self, topic, partitions=1, **settings):
         """Settings are written with `_` for `.`."""
@@ -63,15 +71,21 @@ class Site:
         resource = ConfigResource("topic", topic, incremental_configs=entries)
         self.cluster.admin.incremental_alter_configs([resource])[resource].result()
         wait_for(
-            lambda: topics.settings_of(self.cluster, topic).items() >= dotted(settings).items(),
+            lambda: self.cluster.settings(topic).items() >= dotted(settings).items(),
             "the broker to apply the settings",
         )
 
     def launch(self, *flags, env=None):
         """Start a worker on `inputs`, without waiting for it."""
+        if not self._patient and not self.cluster.embedded and self._all_killed():
+            end_sessions(self.cluster, ["intake", "mining"])
         inputs = ["--topics", ",".join(self.inputs)] if self.inputs else []
         self.workers.append(Worker([*self.flags, *self._timeouts, *inputs, *flags], env))
         return self.workers[-1]
+
+    def _all_killed(self):
+        codes = [worker.process.poll() for worker in self.workers]
+        return -signal.SIGKILL in codes[-1:] and None not in codes
 
     def start(self, *flags, env=None):
         return self.launch(*flags, env=env).ready()
@@ -106,12 +120,14 @@ class Site:
 
     def changes(self):
         """Every finding on the topic, in order for each id."""
-        findings = map(published.finding_of, self.records(self.names.findings))
+        findings = (
+            published.decode(each, "findings") for each in self.records(self.names.findings)
+        )
         return [finding for finding in findings if finding]
 
     def live(self):
-        with published.findings_reader(self.cluster) as reader:
-            return list(published.read_live(reader).values())
+        with published.Feed(self.cluster, "findings") as feed:
+            return list(feed.current().values())
 
     def settle(self, timeout_s=120):
         """Wait until the workers have mined all that was sent, and committed what came of it."""

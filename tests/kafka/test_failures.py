@@ -11,6 +11,7 @@ from foreshock_worker.kafka import clients
 from foreshock_worker.state.records import FORMAT, Mark
 from tests.kafka import fixtures
 from tests.kafka.agreement import assert_agrees, mine
+from tests.kafka.site import IMPATIENT
 from tests.kafka.traffic import Traffic
 
 pytestmark = pytest.mark.kafka
@@ -99,7 +100,7 @@ def test_workers_join_and_leave_and_may_outnumber_the_partitions(real_site):
 
 def test_a_worker_frozen_until_it_is_dropped_does_no_damage_when_it_wakes(real_site):
     with Traffic(real_site) as traffic:
-        sleeper = at_work(real_site.start(*SNAPSHOTTING))
+        sleeper = at_work(real_site.start(*SNAPSHOTTING, *IMPATIENT))
         freeze_in_transaction(real_site, sleeper, lambda _: True)
         other = real_site.start(*SNAPSHOTTING)
         owns(other, 2)
@@ -116,7 +117,7 @@ def test_the_broker_may_be_absent_at_start_and_be_killed_later(real_site):
     broker = fixtures.shared_broker()
     with Traffic(real_site) as traffic:
         with broker.down(signal.SIGTERM):
-            worker = real_site.launch(*SNAPSHOTTING)
+            worker = real_site.launch(*SNAPSHOTTING, *IMPATIENT)
             worker.wait_for(lambda: "cannot reach Kafka" in worker.log, "a warning")
         at_work(worker.ready())
         with broker.down(signal.SIGKILL):
@@ -130,7 +131,7 @@ def test_a_worker_with_no_partitions_is_not_ready_while_the_broker_is_down(real_
     real_site.inputs = [f"{real_site.name}-single"]
     real_site.create(real_site.inputs[0])
     real_site.start("--partitions", 1)
-    spare = real_site.start()
+    spare = real_site.start(*IMPATIENT)
     assert not spare.metric("partitions")
     with fixtures.shared_broker().down(signal.SIGKILL):
         spare.wait_for(lambda: spare.get("/readyz")[0] == 503, "the spare to be unready")
@@ -155,7 +156,7 @@ def test_a_restore_may_outlast_the_poll_interval(real_site):
     slow = ["fetch.min.bytes=50000000", "fetch.wait.max.ms=2000", "max.poll.interval.ms=3000"]
     with Traffic(real_site) as traffic:
         at_work(real_site.start(*SMALL)).stop()
-        worker = real_site.start(*SMALL, *(f"--kafka={each}" for each in slow))
+        worker = real_site.start(*SMALL, *IMPATIENT, *(f"--kafka={each}" for each in slow))
         at_work(worker)
     assert worker.metric("restore_seconds_bucket", le="2.5") == 0
     assert worker.metric("restore_seconds_sum") > 3 * worker.metric("restore_seconds_count") > 0

@@ -1,16 +1,14 @@
 """TLS, SASL and ACLs on Apache Kafka, with the topics and rights that docs/security.md lists."""
 
 import os
-import re
 import subprocess
 
 import pytest
 from confluent_kafka import admin
 
 from foreshock_worker.kafka import topics
-from tests.data import ROOT
-from tests.kafka.broker import Broker
 from tests.kafka.process import FORESHOCK
+from tests.kafka.secure import PASSWORD, USERS, certificate, documented, grant, secure_broker
 from tests.kafka.site import Site, plain
 from tests.kafka.traffic import cascades
 from tests.kafka.waiting import wait_for
@@ -18,46 +16,10 @@ from tests.worker.alerting.receiver import receiving
 
 pytestmark = pytest.mark.kafka
 
-PASSWORD = "correct-horse-4711"
-USERS = {"PLAIN": "paula", "SCRAM-SHA-512": "sam"}
-LOGIN = "org.apache.kafka.common.security"
-RESOURCES = {"topic": "TOPIC", "group": "GROUP", "transactional id": "TRANSACTIONAL_ID"}
 
-
-def documented(heading):
-    """The rows of the table under a heading."""
-    section = (ROOT / "docs/security.md").read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
-    rows = [line.replace("`", "").split("|")[1:-1] for line in section.splitlines()]
-    return [[cell.strip() for cell in row] for row in rows if row][2:]
-
-
-def certificate(folder, name):
-    key, public = folder / f"{name}.key", folder / f"{name}.pem"
-    request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", f"/CN={name}"]
-    request += ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", public]
-    subprocess.run(["openssl", *request], check=True, capture_output=True)
-    key.write_text(key.read_text() + public.read_text())
-    return key, public
-
-
-@pytest.fixture(scope="module")
-def broker(tmp_path_factory):
-    key, public = certificate(tmp_path_factory.mktemp("tls"), "broker")
-    plain_login = f'{LOGIN}.plain.PlainLoginModule required user_{USERS["PLAIN"]}="{PASSWORD}";'
-    scram_login = f"{LOGIN}.scram.ScramLoginModule required;"
-    settings = {
-        "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
-        # Whoever comes by the plain listener, as the test itself does.
-        "super.users": "User:ANONYMOUS",
-        "ssl.keystore.type": "PEM",
-        "ssl.keystore.location": key,
-        "sasl.enabled.mechanisms": ",".join(USERS),
-        "listener.name.secure.plain.sasl.jaas.config": plain_login,
-        "listener.name.secure.scram-sha-512.sasl.jaas.config": scram_login,
-    }
-    with Broker(settings=settings, listeners={"SECURE": "SASL_SSL"}) as broker:
-        broker.certificate = public
-        yield broker
+@pytest.fixture
+def broker():
+    return secure_broker()
 
 
 @pytest.fixture
@@ -74,24 +36,6 @@ def sign_in(site, broker, mechanism, authority=None):
     site.flags += ["--kafka=security.protocol=SASL_SSL", f"--kafka=sasl.mechanism={mechanism}"]
     site.flags += [f"--kafka=sasl.username={USERS[mechanism]}"]
     site.flags += [f"--kafka=ssl.ca.location={authority or broker.certificate}"]
-
-
-def grant(site, user):
-    bindings = [
-        admin.AclBinding(
-            RESOURCES[resource],
-            name.replace("INPUT", site.topic).replace("NAME", site.name),
-            pattern.upper(),
-            f"User:{user}",
-            "*",
-            re.sub("(?<=[a-z])(?=[A-Z])", "_", operation).upper(),
-            "ALLOW",
-        )
-        for resource, name, pattern, operations, _ in documented("ACLs")
-        for operation in operations.split(", ")
-    ]
-    for answer in site.cluster.admin.create_acls(bindings).values():
-        answer.result()
 
 
 def make_topics(site):
