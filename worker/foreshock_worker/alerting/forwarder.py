@@ -66,8 +66,11 @@ class Forwarder:
         with closing(self._alertmanager):
             while not self._stop.requested:
                 try:
-                    with failing_if_permanent("forward alerts"):
-                        self._connect()
+                    with (
+                        failing_if_permanent("forward alerts"),
+                        Cluster(self._connection) as cluster,
+                    ):
+                        self._resume(cluster)
                 except Unreachable as error:
                     log.warning("%s; trying again", error)
                 except KafkaException as exception:
@@ -75,8 +78,8 @@ class Forwarder:
                 self.is_ready = False
                 self._stop.sleep(RETRY_S)
 
-    def _connect(self) -> None:
-        cluster, policy = Cluster(self._connection), self._policy
+    def _resume(self, cluster: Cluster) -> None:
+        policy = self._policy
         topic = topic_of(Names(self._connection.name), policy.output)
         if not cluster.partitions(topic):
             log.warning("there is no topic %s: waiting for `foreshock run` to make it", topic)

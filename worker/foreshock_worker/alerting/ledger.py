@@ -24,7 +24,7 @@ VERSION = 1
 SINCE = "since"
 
 
-class Versioned(msgspec.Struct):
+class AnyEntry(msgspec.Struct):
     version: int
 
 
@@ -37,8 +37,7 @@ class Ledger:
         self._connection = cluster.connection
         self._topic = topics.Names(cluster.connection.name).alerts
         self._name = name
-        topics.ensure(cluster, self._topic, 1, topics.COMPACTED | topics.SEGMENTS)
-        topics.refuse_lossy(cluster, self._topic, topics.COMPACTED)
+        topics.ensure_own(cluster, self._topic, 1, topics.COMPACTED)
         self._writer = Writer(cluster.connection, {"message.timeout.ms": 20_000})
 
     def load(self, first_since_ms: int) -> tuple[int, list[Alert]]:
@@ -78,7 +77,7 @@ class Ledger:
 
     def _decoded(self, value: bytes, kind: type[T]) -> T:
         try:
-            if msgspec.json.decode(value, type=Versioned).version != VERSION:
+            if msgspec.json.decode(value, type=AnyEntry).version != VERSION:
                 raise Failure(f"{self._topic} is from a newer release: upgrade foreshock")
             return msgspec.json.decode(value, type=kind)
         except msgspec.DecodeError as error:

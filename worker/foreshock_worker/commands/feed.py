@@ -32,9 +32,8 @@ def main(config: Config) -> int:
     connection, topic = config.get(Connection), config.get(Destination).topic
     topics.Names(connection.name).refuse_as_input([topic])
     stop = Stop()
-    with failing(f"send to {topic}"):
-        topics.ensure(Cluster(connection), topic, topics.DEFAULT_PARTITIONS, {})
-        writer = Writer(connection)
+    with failing(f"send to {topic}"), Cluster(connection) as cluster, Writer(connection) as writer:
+        topics.ensure(cluster, topic, topics.DEFAULT_PARTITIONS, {})
         say(f"Sending made-up alarms to {topic}, until stopped.")
         started_ms = now_ms()
         sent_until_ms = started_ms - PAST_MS

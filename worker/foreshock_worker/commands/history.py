@@ -33,16 +33,15 @@ def main(config: Config) -> int:
     pool_field = "pool" if settings.pool in (None, "all") else str(settings.pool).removeprefix("$.")
     sizes: list[int] = []
 
-    def events() -> Iterator[dict[str, Any]]:
-        cluster = Cluster(config.get(Connection))
+    def events(cluster: Cluster) -> Iterator[dict[str, Any]]:
         for key, pool, types, times_ms in stored_histories(cluster, settings, wanted.has_key):
             own = {} if pool in (None, "all") else {pool_field: pool}
             kept = [each for each in zip(types, times_ms, strict=True) if wanted.has_type(each[0])]
             yield from ({"key": key, "type": name, "time": rfc3339(ms)} | own for name, ms in kept)
             sizes.append(len(kept))
 
-    with failing("read the workers' state"):
-        write_events(events(), config.get(Output))
+    with failing("read the workers' state"), Cluster(config.get(Connection)) as cluster:
+        write_events(events(cluster), config.get(Output))
     keys = counted(sum(map(bool, sizes)), "key")
     say(f"The workers hold {counted(sum(sizes), 'such event')}, on {keys}.")
     return 0

@@ -26,14 +26,14 @@ class Listing:
     with_closed: bool = False
 
     def current(self) -> list[Finding]:
-        with self._feed(Cluster(self.connection)) as feed:
+        with Cluster(self.connection) as cluster, self._feed(cluster) as feed:
             return self._read_to_end(feed)
 
     def followed(self) -> Iterator[Finding]:
         """What is there, and then each change. The worker may have yet to make the topic."""
-        cluster, stop = Cluster(self.connection), Stop()
         topic = published.topic_of(Names(self.connection.name), self.output)
-        with failing(f"follow {topic}"):
+        with failing(f"follow {topic}"), Cluster(self.connection) as cluster:
+            stop = Stop()
             if not cluster.partitions(topic):
                 say(f"There is no topic {topic}: waiting for `foreshock run` to make it.")
             while not cluster.partitions(topic):

@@ -83,7 +83,7 @@ def _fitted(section: Section, rows: Sequence[Row], width: int | None) -> Iterato
 
 def _copies_line(copies: Sequence[Finding], width: int | None) -> str:
     """A pipe gets every key, so that a search for one still finds its rules."""
-    line = f"    also on {counted(len(copies), 'key')} alone: "
+    line = f"    also learnt on {counted(len(copies), 'key')}: "
     keys = [printable(copy["key"]) for copy in copies]
     if width is None or _width(line + ", ".join(keys)) <= width:
         return line + ", ".join(keys)
