@@ -21,13 +21,13 @@ BUSY_HOUR = 45
 LONGEST_CASCADE_MS = 6 * HOUR_MS
 
 
-class Alarm(NamedTuple):
+class FleetEvent(NamedTuple):
     time_ms: int
     key: str
     type: str
 
 
-class Effect(NamedTuple):
+class Step(NamedTuple):
     type: str
     lag_s: int
     chance: float
@@ -40,7 +40,7 @@ class Cascade(NamedTuple):
 
     name: str
     causes: tuple[str, ...]
-    effects: tuple[Effect, ...]
+    effects: tuple[Step, ...]
 
 
 class Fault(NamedTuple):
@@ -52,37 +52,37 @@ CASCADES = (
     Cascade(
         "dying optic",
         ("rx_power_low",),
-        (Effect("crc_errors", 45, 0.95), Effect("link_down", 30, 0.85)),
+        (Step("crc_errors", 45, 0.95), Step("link_down", 30, 0.85)),
     ),
     Cascade(
         "failing fan",
         ("fan_stalled",),
-        (Effect("temp_high", 140, 0.9), Effect("asic_throttled", 60, 0.75)),
+        (Step("temp_high", 140, 0.9), Step("asic_throttled", 60, 0.75)),
     ),
-    Cascade("flapping uplink", ("link_down",), (Effect("bgp_down", 9, 0.9),)),
+    Cascade("flapping uplink", ("link_down",), (Step("bgp_down", 9, 0.9),)),
     Cascade(
         "bridging loop",
         ("stp_change",),
-        (Effect("broadcast_storm", 4, 0.85), Effect("cpu_high", 20, 0.9)),
+        (Step("broadcast_storm", 4, 0.85), Step("cpu_high", 20, 0.9)),
     ),
-    Cascade("both feeds lost", ("psu_a_lost", "psu_b_lost"), (Effect("node_down", 70, 1.0),)),
+    Cascade("both feeds lost", ("psu_a_lost", "psu_b_lost"), (Step("node_down", 70, 1.0),)),
     Cascade(
         "memory leak",
         ("memory_low",),
-        (Effect("bgpd_restart", 170, 0.8), Effect("bgp_down", 2, 1.0)),
+        (Step("bgpd_restart", 170, 0.8), Step("bgp_down", 2, 1.0)),
     ),
     Cascade(
         "route leak",
         ("prefix_limit",),
-        (Effect("tcam_full", 25, 0.7), Effect("cpu_high", 12, 0.85)),
+        (Step("tcam_full", 25, 0.7), Step("cpu_high", 12, 0.85)),
     ),
 )
 SPREADING = Cascade(
     "dead line card",
     ("linecard_fail",),
-    (Effect("uplink_down", 6, 0.95, spreads=True), Effect("ospf_down", 4, 0.9)),
+    (Step("uplink_down", 6, 0.95, spreads=True), Step("ospf_down", 4, 0.9)),
 )
-SLOW = Cascade("worn flash", ("flash_errors",), (Effect("flash_read_only", 7200, 0.85),))
+SLOW = Cascade("worn flash", ("flash_errors",), (Step("flash_read_only", 7200, 0.85),))
 SWITCHES = tuple(
     f"{site}-{role}{number}"
     for site in ("ams", "fra", "lon", "par")
@@ -110,7 +110,7 @@ def fault_of(day: int) -> Fault:
     return Fault(SWITCHES[day * 11 % len(SWITCHES)], CASCADES[day % len(CASCADES)])
 
 
-def alarms_between(start_ms: int, end_ms: int, busy_from_ms: int | None = None) -> list[Alarm]:
+def alarms_between(start_ms: int, end_ms: int, busy_from_ms: int | None = None) -> list[FleetEvent]:
     """The alarms from `start_ms` up to `end_ms`, in time order. The first fault begins at time 0.
 
     From `busy_from_ms` on, a cascade starts every minute or so, for someone who is watching.
@@ -123,19 +123,19 @@ def alarms_between(start_ms: int, end_ms: int, busy_from_ms: int | None = None) 
     return sorted(alarm for alarm in alarms if start_ms <= alarm.time_ms < end_ms)
 
 
-def drill(start_ms: int) -> list[Alarm]:
+def drill(start_ms: int) -> list[FleetEvent]:
     """The fault that spreads, on the first spine, beginning at this time."""
     return sorted(_cascade(Random(1), Fault(SPINES[0], SPREADING), start_ms))
 
 
-def as_events(alarms: Sequence[Alarm], shift_ms: int = 0) -> Events:
+def as_events(alarms: Sequence[FleetEvent], shift_ms: int = 0) -> Events:
     keys, types = [alarm.key for alarm in alarms], [alarm.type for alarm in alarms]
     return Events(keys, types, [alarm.time_ms + shift_ms for alarm in alarms])
 
 
 # A live feed asks for the same few hours each second.
 @lru_cache(maxsize=8)
-def _starting_in(hour: int) -> list[Alarm]:
+def _starting_in(hour: int) -> list[FleetEvent]:
     random = Random(hour)
     alarms = [alarm for switch in SWITCHES for alarm in _noise(random, switch, hour)]
     for fault in (*_faults_during(hour), *_roaming_faults(random)):
@@ -144,12 +144,12 @@ def _starting_in(hour: int) -> list[Alarm]:
         if len(fault.cascade.causes) > 1 and random.random() < 0.7:
             # One cause alone is common, and does no harm.
             cause = random.choice(fault.cascade.causes)
-            alarms.append(Alarm(_moment(random, hour), fault.switch, cause))
+            alarms.append(FleetEvent(_moment(random, hour), fault.switch, cause))
     return alarms
 
 
 @lru_cache(maxsize=8)
-def _extra_cascades(hour: int) -> list[list[Alarm]]:
+def _extra_cascades(hour: int) -> list[list[FleetEvent]]:
     random = Random(f"busy {hour}")
 
     def any_fault() -> Fault:
@@ -168,37 +168,39 @@ def _roaming_faults(random: Random) -> list[Fault]:
     return [Fault(random.choice(SPINES), SPREADING), Fault(random.choice(SWITCHES), SLOW)]
 
 
-def _noise(random: Random, switch: str, hour: int) -> Iterator[Alarm]:
+def _noise(random: Random, switch: str, hour: int) -> Iterator[FleetEvent]:
     at_work = 8 <= hour % 24 < 18
     for name, chance in (STRAYS | OFFICE_HOURS if at_work else STRAYS).items():
         if random.random() < chance:
-            yield Alarm(_moment(random, hour), switch, name)
+            yield FleetEvent(_moment(random, hour), switch, name)
     for name, chance in BURSTS.items():
         if random.random() < chance:
             time_ms = _moment(random, hour)
             for _ in range(random.randint(3, 15)):
                 time_ms += random.randint(1, 20) * SECOND_MS
-                yield Alarm(time_ms, switch, name)
-    yield Alarm(hour * HOUR_MS + SWITCHES.index(switch) * 97 * SECOND_MS, switch, "health_report")
+                yield FleetEvent(time_ms, switch, name)
+    yield FleetEvent(
+        hour * HOUR_MS + SWITCHES.index(switch) * 97 * SECOND_MS, switch, "health_report"
+    )
 
 
-def _cascade(random: Random, fault: Fault, time_ms: int) -> Iterator[Alarm]:
+def _cascade(random: Random, fault: Fault, time_ms: int) -> Iterator[FleetEvent]:
     for number, cause in enumerate(random.sample(fault.cascade.causes, len(fault.cascade.causes))):
         time_ms += number * random.randint(5, 40) * SECOND_MS
-        yield Alarm(time_ms, fault.switch, cause)
+        yield FleetEvent(time_ms, fault.switch, cause)
     yield from _effects(random, fault.cascade.effects, fault.switch, time_ms)
 
 
 def _effects(
-    random: Random, effects: Sequence[Effect], switch: str, time_ms: int
-) -> Iterator[Alarm]:
+    random: Random, effects: Sequence[Step], switch: str, time_ms: int
+) -> Iterator[FleetEvent]:
     if not effects:
         return
     effect, *later = effects
     for key in _leaves_of(switch) if effect.spreads else [switch]:
         if random.random() < effect.chance:
             came_ms = time_ms + round(effect.lag_s * SECOND_MS * random.lognormvariate(0, 0.2))
-            yield Alarm(came_ms, key, effect.type)
+            yield FleetEvent(came_ms, key, effect.type)
             yield from _effects(random, later, key, came_ms)
 
 
