@@ -44,11 +44,13 @@ class Command(click.Command):
             raise UsageError(f"unknown command {name.partition('=')[0]!r}{advice}")
         self._module = module = command(name)
         file = click.Option(["--config"], metavar="FILE", help="a TOML file of settings")
-        self._sections: dict[str, list[click.Parameter]] = {
-            "Arguments": [*getattr(module, "PARAMETERS", ()), file],
-            **{title_of(group): [*flags_for(group)] for group in module.GROUPS},
-        }
-        params = [param for section in self._sections.values() for param in section]
+        params: list[click.Parameter] = [*getattr(module, "PARAMETERS", ()), file]
+        self._sections = {"Arguments": params.copy()}
+        for group in module.GROUPS:
+            # A name that is in two groups is one flag, which sets both.
+            taken = {param.name for param in params}
+            self._sections[title_of(group)] = [f for f in flags_for(group) if f.name not in taken]
+            params += self._sections[title_of(group)]
         self._flags = [flag for param in params for flag in param.opts if flag.startswith("-")]
         super().__init__(name, CONTEXT, params=params, epilog=WHERE_SETTINGS_GO)
 
