@@ -12,8 +12,10 @@ from foreshock_worker.errors import UsageError, did_you_mean, nearest
 T = TypeVar("T")
 
 PREFIX = "FORESHOCK_"
-# Kubernetes makes variables such as FORESHOCK_PORT, so only a near miss counts as a mistake.
+# Other programs may use the prefix, so only a near miss counts as a mistake.
 MISSPELT_LIKENESS = 0.77
+# Kubernetes sets these for each Service, and ours are named foreshock or foreshock-something.
+SERVICE_VARIABLE = r".*_(SERVICE_HOST|SERVICE_PORT(_.+)?|PORT(_\d+_.+)?)"
 
 
 def flag_of(name: str) -> str:
@@ -48,12 +50,16 @@ class Config:
                 values[name] = field.metadata["worker"]
         return read_settings(group, values)
 
+    def is_given(self, group: type, name: str) -> bool:
+        return self._find(name, declared(group)[name]) is not None
+
     def refuse_unknown(self, own: Iterable[str], everyones: Callable[[], Iterable[str]]) -> None:
         """One file serves every command, so a key is unknown only if no command reads it.
 
         `everyones` imports all commands, and is called only if `own` leaves a doubt.
         """
         variables = {name for name in self._variables if name.startswith(PREFIX)}
+        variables -= {name for name in variables if re.fullmatch(SERVICE_VARIABLE, name)}
         variables -= {PREFIX + "CONFIG", *map(variable_of, own)}
         if not variables and self._file.keys() <= set(own):
             return

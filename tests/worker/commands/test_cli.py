@@ -44,7 +44,8 @@ def test_a_variable_holds_several_items():
 
 def test_one_file_serves_every_command_and_foreign_variables_are_let_be(write):
     file = write("f.toml", '\ufeffbrokers = "b:1"\nformat = "csv"\nmin_support = 9')
-    variables = {"FORESHOCK_PORT": "tcp://x", "FORESHOCK_SERVICE_HOST": "x"}
+    ends = ["PORT", "PORT_6066_TCP_ADDR", "SERVICE_HOST", "SERVICE_PORT", "SERVICE_PORT_HTTP"]
+    variables = {f"FORESHOCK_{name}{end}": "x" for name in ("", "SERVE_", "PAGE_") for end in ends}
     assert configure(["mine", "a", "--config", str(file)], variables).get(Settings).min_support == 9
 
 

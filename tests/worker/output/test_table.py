@@ -103,7 +103,7 @@ def test_copies_of_a_rule_fold_under_that_of_their_pool():
     assert head == "2 rules, and 50 folded under them"
     assert pooled.startswith("pool all") and other.startswith("sw07")
     assert folded == "    also learnt on 50 keys: " + ", ".join(copy["key"] for copy in copies)
-    assert "    also learnt on 50 keys: sw00, sw01, …" in shown(findings, 40)
+    assert "    also learnt on 50 keys: sw00, sw01, …" in shown(findings, 42)
 
 
 @pytest.mark.parametrize(
