@@ -1,5 +1,6 @@
 # The whole stack on one machine, fed with made-up alarms: docker compose up
-# Grafana is at http://127.0.0.1:3000, Prometheus at :9090, Alertmanager at :9093, Kafka at :9092.
+# The live page is at http://127.0.0.1:6070, Grafana at :3000, Prometheus at :9090, Alertmanager at
+# :9093 and Kafka at :9092.
 name: foreshock
 
 x-service: &service
@@ -53,6 +54,7 @@ services:
   worker:
     <<: *foreshock
     command: [run, --listen, "0.0.0.0:6066"]
+    volumes: ["./examples:/examples:ro"]
     stop_grace_period: 60s
     healthcheck:
       <<: *check
@@ -64,7 +66,13 @@ services:
 
   forwarder:
     <<: *foreshock
-    command: [alert, --alertmanager, "http://alertmanager:9093", --alert-listen, "0.0.0.0:6067"]
+    command:
+      - alert
+      - --alertmanager=http://alertmanager:9093
+      - --alert-listen=0.0.0.0:6067
+      - --on=rules,warnings,incidents
+      - --min-onsets=2
+      - --page-url=http://127.0.0.1:6070
     healthcheck:
       <<: *check
       test:
@@ -74,6 +82,18 @@ services:
         - >-
           import urllib.request as r;
           assert b"\nforeshock_forwarder_ready 1" in r.urlopen("http://127.0.0.1:6067/metrics").read()
+
+  page:
+    <<: *foreshock
+    command: [serve, --serve-listen, "0.0.0.0:6070"]
+    ports: ["127.0.0.1:6070:6070"]
+    healthcheck:
+      <<: *check
+      test:
+        - CMD
+        - python
+        - -c
+        - import urllib.request as r; r.urlopen("http://127.0.0.1:6070/readyz")
 
   feed:
     <<: *foreshock

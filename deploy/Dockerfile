@@ -20,6 +20,6 @@ COPY --from=build /opt/foreshock /opt/foreshock
 ENV PATH=/opt/foreshock/bin:$PATH
 USER 10001
 WORKDIR /tmp
-EXPOSE 6066
+EXPOSE 6066 6070
 ENTRYPOINT ["foreshock"]
 CMD ["run"]

@@ -8,7 +8,17 @@ route:
     - matchers: ['alertname="ForeshockNewRule"']
       receiver: new-rules
       group_by: [alertname, key, pool]
+    # The usual wait of 30 s for more of a group would use up a warning's notice.
+    - matchers: ['source="foreshock"', 'kind="warning"']
+      receiver: warnings
+      group_by: [id]
+      group_wait: 0s
+    - matchers: ['source="foreshock"', 'kind="incident"']
+      receiver: incidents
+      group_by: [id]
 
 receivers:
   - name: operators
   - name: new-rules
+  - name: warnings
+  - name: incidents

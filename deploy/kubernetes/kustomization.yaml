@@ -5,6 +5,7 @@ kind: Kustomization
 resources:
   - worker.yaml
   - forwarder.yaml
+  - page.yaml
 
 labels:
   - pairs:
@@ -22,6 +23,7 @@ configMapGenerator:
       - FORESHOCK_TOPICS=events
       # One address for each member, not a Service that balances between them.
       - FORESHOCK_ALERTMANAGER=http://alertmanager-0.alertmanager:9093,http://alertmanager-1.alertmanager:9093
+      - FORESHOCK_SERVE_HOSTS=foreshock-page
       - FORESHOCK_LOG_FORMAT=json
 
 patches:

@@ -1,4 +1,4 @@
-# What the worker's and the forwarder's pods have in common.
+# What all the pods have in common.
 apiVersion: apps/v1
 kind: Deployment
 metadata:

@@ -13,12 +13,18 @@ from foreshock_worker.agents.settings import Worker
 from foreshock_worker.alerting.settings import Alerting
 from foreshock_worker.config import declarations, variable_of
 from foreshock_worker.kafka.settings import Connection
+from foreshock_worker.web.settings import Serving
 from tests.stack.configs import DASHBOARD, compose_services, documents
 from tests.stack.tools import DEPLOY, run
 
 pytestmark = pytest.mark.stack
 
 PROMETHEUS = DEPLOY / "prometheus" / "prometheus.yml"
+LISTENERS = {
+    "run": (Worker, "listen"),
+    "alert": (Alerting, "alert_listen"),
+    "serve": (Serving, "serve_listen"),
+}
 VARIABLES = {
     variable_of(setting)
     for name in cli.COMMANDS
@@ -49,11 +55,13 @@ def test_the_alert_rules_pass_their_unit_tests():
     assert "SUCCESS" in run("promtool", "test", "rules", PROMETHEUS.with_name("rules.test.yml"))
 
 
-def test_alertmanager_routes_new_rules_apart_from_other_alerts():
+def test_alertmanager_routes_each_kind_apart_from_other_alerts():
     file = DEPLOY / "alertmanager" / "alertmanager.yml"
     assert "SUCCESS" in run("amtool", "check-config", file)
     route = ["amtool", "config", "routes", "test", f"--config.file={file}"]
-    assert run(*route, f"alertname={Alerting().alert_name}").strip() == "new-rules"
+    assert run(*route, "alertname=ForeshockNewRule").strip() == "new-rules"
+    for kind in ("warning", "incident"):
+        assert run(*route, "source=foreshock", f"kind={kind}").strip() == f"{kind}s"
     assert run(*route, "alertname=ForeshockDown").strip() == "operators"
 
 
@@ -71,7 +79,7 @@ def test_every_service_is_pinned_checked_and_on_loopback():
         assert all(Path(mount["source"]).is_dir() for mount in mounts), name
 
 
-@pytest.mark.parametrize("name", ["worker", "forwarder", "feed"])
+@pytest.mark.parametrize("name", ["worker", "forwarder", "page", "feed"])
 def test_a_service_calls_foreshock_rightly_and_finds_kafka(name):
     advertised = compose_services()["kafka"]["environment"]["KAFKA_ADVERTISED_LISTENERS"]
     assert f"INSIDE://{config_of(name).get(Connection).brokers}," in advertised
@@ -88,6 +96,14 @@ def test_workers_can_be_scaled_and_prometheus_finds_every_service():
     assert alerting.alert_listen == ("0.0.0.0", int(port))
     (target,) = prometheus["alerting"]["alertmanagers"][0]["static_configs"][0]["targets"]
     assert alerting.alertmanager == (f"http://{target}",)
+
+
+def test_alerts_link_to_the_page_which_answers_no_foreign_name():
+    (port,) = compose_services()["page"]["ports"]
+    serving = config_of("page").get(Serving)
+    assert (serving.serve_listen[1], serving.serve_hosts) == (port["target"], ("localhost",))
+    page_url = config_of("forwarder").get(Alerting).page_url
+    assert page_url == f"http://127.0.0.1:{port['published']}"
 
 
 def test_grafana_is_given_the_dashboard_and_prometheus():
@@ -108,7 +124,7 @@ def test_the_documented_overlay_changes_the_image_and_the_settings(tmp_path):
     overlay.write_text(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
     shutil.copytree(DEPLOY, tmp_path / "foreshock" / "deploy")
     built = run("kustomize", "build", overlay.parent)
-    assert built.count("image: registry.example.com/foreshock:") == 2
+    assert built.count("image: registry.example.com/foreshock:") == 3
     assert "FORESHOCK_BROKERS: kafka.streams:9092" in built
     assert members(documents(built)[0]) == ["alertmanager-0", "alertmanager-1"]
 
@@ -128,14 +144,16 @@ def test_kubernetes_asks_the_forwarder_what_compose_does():
 def test_the_manifests_are_valid_and_probe_the_port_that_is_served():
     import kubernetes_validate
 
-    variables, *deployments = documents(run("kustomize", "build", DEPLOY / "kubernetes"))
-    for manifest in (variables, *deployments):
+    variables, *others = documents(run("kustomize", "build", DEPLOY / "kubernetes"))
+    for manifest in (variables, *others):
         kubernetes_validate.validate(manifest, "1.33", strict=True)
-    assert len(deployments) == 2
+    deployments = [manifest for manifest in others if manifest["kind"] == "Deployment"]
+    assert len(deployments) == 3
     for deployment in deployments:
         (container,) = deployment["spec"]["template"]["spec"]["containers"]
         config = configured(container["args"], variables["data"])
-        _, served = config.get(Alerting).alert_listen or config.get(Worker).listen
+        group, name = LISTENERS[container["args"][0]]
+        _, served = getattr(config.get(group), name)
         (port,) = container["ports"]
         assert port["containerPort"] == served
         for probe in (container["livenessProbe"], container["readinessProbe"]):

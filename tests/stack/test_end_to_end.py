@@ -34,16 +34,17 @@ def localised(words, addresses):
 def stack(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stack")
     worker, forwarder, alertmanager, prometheus = (servers.free_address() for _ in range(4))
+    page = servers.free_address()
     addresses = {"alertmanager:9093": alertmanager}
     for host in ("0.0.0.0", "127.0.0.1"):
-        addresses |= {f"{host}:6066": worker, f"{host}:6067": forwarder}
+        addresses |= {f"{host}:6066": worker, f"{host}:6067": forwarder, f"{host}:6070": page}
     targets = {"foreshock": [worker], "foreshock-alert": [forwarder]}
     with ExitStack() as started:
         started.enter_context(servers.alertmanager(folder, alertmanager))
         started.enter_context(servers.prometheus(folder, prometheus, alertmanager, targets))
         site = started.enter_context(Site(shared_broker().address))
         # As in Compose, they start together, and none waits for another's topics.
-        for name in ("forwarder", "worker", "feed"):
+        for name in ("forwarder", "page", "worker", "feed"):
             command = localised(compose_services()[name]["command"], addresses)
             started.enter_context(running(site, *command))
         wait_for(lambda: servers.answers(worker, "/readyz"), "the worker to be ready")
@@ -51,6 +52,7 @@ def stack(tmp_path_factory):
         yield SimpleNamespace(
             site=site,
             addresses=addresses,
+            page=page,
             pages=[worker, forwarder],
             alertmanager=alertmanager,
             prometheus=prometheus,
@@ -81,6 +83,14 @@ def test_a_planted_cascade_becomes_an_alert(stack, planted):
     assert alert["labels"]["source"] == "foreshock"
     assert "vibration is followed by trip" in alert["annotations"]["summary"]
     assert alert["receivers"] == [{"name": "new-rules"}]
+
+
+def test_the_page_has_the_rule_that_an_alert_links_to(stack, planted):
+    (alert,) = wait_for(lambda: alerts(stack, "ForeshockNewRule", key="pump-7"), "the alert")
+    id = alert["labels"]["id"]
+    assert alert["generatorURL"] == f"http://{stack.page}/#/rule/{id}"
+    wait_for(lambda: servers.answers(stack.page, f"/api/rules/{id}"), "the page to have the rule")
+    assert '"workers":1' in servers.get(stack.page, "/api/status")
 
 
 def test_the_feed_alone_raises_alerts(stack):
@@ -118,7 +128,7 @@ def test_waiting_keys_and_records_are_counted_apart(stack):
     assert steps("foreshock_waiting_records") == {"add", "commit"}
 
 
-@pytest.mark.parametrize("name", ["worker", "forwarder", "feed"])
+@pytest.mark.parametrize("name", ["worker", "forwarder", "page", "feed"])
 def test_a_running_service_passes_its_health_check(stack, name):
     _, program, *words = localised(compose_services()[name]["healthcheck"]["test"], stack.addresses)
     command = [*PROGRAMS[program], *words]

@@ -113,7 +113,7 @@ def test_an_unreadable_record_is_counted_and_costs_no_other(served):
 def test_by_default_it_waits_for_the_topics_and_refuses_foreign_hosts(site):
     with Site(site.brokers) as fresh, Served(fresh) as served:
         assert served.get("", Host="example.com")[0] == 403
-        assert served.get("healthz")[0] == 200
+        assert served.get("healthz", Host="example.com")[0] == 200
         with_topics(fresh)
         served.ready().publish(RULES)
         assert len(served.ids("api/rules")) == 3

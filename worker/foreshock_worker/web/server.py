@@ -19,6 +19,7 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
+PROBES = ("/healthz", "/readyz")
 SHUTDOWN_S = 1.0
 
 
@@ -77,7 +78,8 @@ def _only_for(hosts: tuple[str, ...]) -> Middleware:
     @web.middleware
     async def check_host(request: web.Request, handler: Handler) -> web.StreamResponse:
         name = _without_port(request.headers.get("Host", "").lower())
-        if name not in hosts and not _is_loopback(name):
+        # A probe asks by the pod's address, and is told nothing of the data.
+        if name not in hosts and not _is_loopback(name) and request.path not in PROBES:
             raise web.HTTPForbidden(text="This host name is not served. Add it to serve-hosts.\n")
         return await handler(request)
 

@@ -11,6 +11,8 @@ import { remembered } from "./memory.js";
 import { ORDERS, isOpen, matching, newestFirst, prepared } from "./records.js";
 
 const ASK_EVERY_MS = 1000;
+// Where drawing is slow, as with 100,000 rules that keep changing, most of the time is the reader's.
+const REST_FACTOR = 10;
 const FRESH_MS = 2500;
 // A server that has not begun to answer by then is taken for lost, and one that has gets longer.
 const PATIENCE_MS = 8000;
@@ -111,16 +113,18 @@ class LiveSource {
   }
 
   async #follow() {
-    for (;;) {
-      try {
-        this.#apply(await fetchJson(`changes?after=${this.#cursor}`));
-        [this.lostSince, this.#heardAt] = [null, this.now()];
-      } catch {
-        this.lostSince = this.#heardAt;
-      }
-      this.#forgetUnused();
-      setTimeout(this.#onChange);
-      await new Promise((resume) => setTimeout(resume, ASK_EVERY_MS));
+    try {
+      this.#apply(await fetchJson(`changes?after=${this.#cursor}`));
+      [this.lostSince, this.#heardAt] = [null, this.now()];
+    } catch {
+      this.lostSince = this.#heardAt;
+    }
+    this.#forgetUnused();
+    const start = performance.now();
+    try {
+      this.#onChange();
+    } finally {
+      setTimeout(() => this.#follow(), Math.max(ASK_EVERY_MS, REST_FACTOR * (performance.now() - start)));
     }
   }
 
