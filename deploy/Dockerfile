@@ -10,7 +10,7 @@ COPY . .
 RUN pip install --no-cache-dir --constraint constraints.txt Cython setuptools
 RUN pip wheel --no-build-isolation --no-deps --wheel-dir /wheels .
 RUN python -m venv /opt/foreshock
-RUN /opt/foreshock/bin/pip install --no-cache-dir --constraint constraints.txt /wheels/*.whl
+RUN /opt/foreshock/bin/pip install --no-cache-dir --constraint constraints.txt "$(ls /wheels/*.whl)[all]"
 # The engine also runs uncompiled, far more slowly. Such an image must not be built.
 RUN /opt/foreshock/bin/python -c "import foreshock.forest as m; assert m.__file__.endswith('.so')"
 

@@ -51,7 +51,8 @@ class Follower:
         self._workers: int | None = None
         self._unreadable = 0
         # A wrong setting is told at once, and not by a page that never loads.
-        clients.admin(connection)
+        with failing("connect to Kafka"):
+            clients.close(clients.admin(connection))
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -86,11 +87,9 @@ class Follower:
         }
 
     def _run(self) -> None:
-        cluster = None
         while not self._stopping.is_set():
             try:
-                cluster = cluster or Cluster(self._connection)
-                with failing("read the topics"):
+                with Cluster(self._connection) as cluster, failing("read the topics"):
                     self._read_from_the_start(cluster)
             except (Failure, UsageError) as error:
                 self._note_trouble(error)
