@@ -1,25 +1,37 @@
 cimport cython
 
-from foreshock.announcing.episodes cimport episode_changes
-from foreshock.subjects.key cimport Key
-from foreshock.subjects.registry cimport Registry
-from foreshock.subjects.subject cimport Subject
+from foreshock.episodes.miner cimport EpisodeMiner
+from foreshock.history.editor cimport Editor
+from foreshock.history.key cimport Key
+from foreshock.history.pool cimport Pool
+from foreshock.history.store cimport Store
+from foreshock.history.subject cimport Subject
+from foreshock.memory cimport Memory
 
 
 @cython.final
 cdef class Forest:
-    cdef readonly object settings
-    cdef readonly Registry registry
+    cdef readonly object settings, links
+    cdef readonly Store store
     cdef public object max_keys
-    cdef object waiting, noted
-    cdef bint report_episodes
-    cdef list unreported_orders
+    cdef EpisodeMiner episodes
+    cdef Editor editor
+    cdef Memory memory
+    cdef object rules, waiting, mute
+    cdef bint finds_rules
 
     @cython.locals(subject=Subject, done=Py_ssize_t)
     cpdef list count(self, now_ms=*, most=*)
 
-    cdef void _count(self, Subject subject)
-    cdef void _count_key(self, Key key, pool)
-    cdef void _announce_episodes(self, Subject subject, now_ms, list out)
+    @cython.locals(key=Key)
+    cpdef list drop_idle(self, now_ms)
+
+    @cython.locals(key=Key)
+    cdef list _update_all(self)
+
+    @cython.locals(pool=Pool)
+    cdef int _update(self, Key key) except -1
+
+    cdef int _count(self, Subject subject, now_ms, list changes) except -1
     cdef bint _may_have_rules(self, Subject subject) except -1
-    cdef void _review(self, Subject subject, now_ms, list out)
+    cdef int _review(self, Subject subject, now_ms, list changes) except -1

@@ -1,27 +1,31 @@
-"""Many keys and their trees: the engine as the library, `mine` and the worker drive it.
+"""Many keys and their two miners: the engine as the library, `mine` and the worker drive it.
 
 Work has three steps, so that a caller can pace the dear ones: `add` only queues events, `count`
-updates the trees and gives the episodes that changed, and `review` does the same for rules. The
-forest has no clock: a caller who wants `announced_at`, or idle keys dropped, passes the time in.
+edits the histories and gives the episodes that changed, and `review` does the same for rules and
+groups. The forest has no clock: a caller who wants `announced_at`, or idle keys dropped, passes
+the time in.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
-from foreshock.announcing.episodes import episode_changes, live_episodes, retire_episodes
-from foreshock.announcing.notices import Notice, Notices
-from foreshock.announcing.rules import live_rules, rule_changes
+from foreshock.announcing.rules import announce, listed, muted
+from foreshock.episodes.miner import EpisodeMiner
+from foreshock.history.editor import Editor
+from foreshock.history.key import Key
+from foreshock.history.notices import Notice
+from foreshock.history.store import Refusal, Store
+from foreshock.history.subject import Subject
+from foreshock.links.miner import LinkMiner
+from foreshock.memory import Memory
+from foreshock.mute import Mute
 from foreshock.records import AnyFinding, Rule
-from foreshock.rules.explain import explain
-from foreshock.rules.review import Review
-from foreshock.rules.waiting import Waiting
-from foreshock.settings import PARALLEL, SERIAL, Settings
+from foreshock.rule_miner import Fault, RuleMiner, Verdict
+from foreshock.settings import Settings
 from foreshock.stats import Size, Stats, largest, stats, strongest
-from foreshock.subjects import stored
-from foreshock.subjects.key import Key
-from foreshock.subjects.pool import Pool
-from foreshock.subjects.registry import Refusal, Registry
-from foreshock.subjects.subject import Subject
+from foreshock.topology import Topology
 from foreshock.values import LARGEST_COUNT
+from foreshock.waiting import Waiting
 
 
 class Forest:
@@ -29,27 +33,52 @@ class Forest:
         self, settings: Settings, report_episodes: bool = True, max_keys: int | None = None
     ) -> None:
         self.settings = settings
-        self.report_episodes = report_episodes
-        reported = settings.orders if report_episodes else ()
-        self.unreported_orders = [order for order in (SERIAL, PARALLEL) if order not in reported]
         self.max_keys = max_keys
-        self.registry = Registry(settings)
+        self.store = Store(settings)
+        self.episodes = EpisodeMiner(settings, self.store, report_episodes)
+        self.links = LinkMiner(settings, self.store)
+        significant = settings.rules == "significant"
+        self.rules: RuleMiner = self.links if significant else self._episode_rules()
+        listeners = (self.episodes, self.links) if significant else (self.episodes,)
+        self.editor = Editor(settings, listeners, self.store.notices)
+        self.memory = Memory(self.store, self.episodes, self.links)
         self.waiting = Waiting()
-        self.noted = Notices(settings)
+        self.mute = Mute(settings.mute)
+        self.finds_rules = settings.rules != "none"
 
     def __len__(self) -> int:
         """How many keys it has."""
-        return len(self.registry.keys)
+        return len(self.store.keys)
 
     @property
     def uncounted(self) -> int:
         """How many keys and pools wait for `count`."""
-        return len(self.registry.uncounted)
+        return len(self.store.uncounted)
 
     @property
     def unreviewed(self) -> int:
         """How many keys and pools wait for `review`."""
         return len(self.waiting)
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory it holds. Each key is weighed when it is counted or reviewed."""
+        return self.store.nbytes
+
+    @property
+    def short_of_memory(self) -> bool:
+        """While this is set, no tree regains a level, and short histories keep no trees."""
+        return self.memory.is_short
+
+    @short_of_memory.setter
+    def short_of_memory(self, is_short: bool) -> None:
+        self.memory.is_short, self.episodes.may_lengthen = is_short, not is_short
+
+    def set_topology(self, topology: Topology | None) -> None:
+        """Say which keys are neighbours. Every pool is then reviewed again."""
+        self.links.set_topology(topology)
+        for pool in self.store.pools.values():
+            self.store.enqueue(pool)
 
     def add(
         self,
@@ -58,24 +87,24 @@ class Forest:
         times_ms: Sequence[int],
         pools: Sequence[str | None] | None = None,
         now_ms: int = 0,
+        kept: list[int] | None = None,
     ) -> list[Refusal]:
-        """Queue events. Refusals are too_old, too_many_types, too_many_keys or no_pool."""
-        max_keys = LARGEST_COUNT if self.max_keys is None else self.max_keys
-        return self.registry.add(keys, types, times_ms, pools, now_ms, max_keys)
+        """Queue events. `kept` gains the index of each that is not ignored, refused or a repeat."""
+        self.store.max_keys = LARGEST_COUNT if self.max_keys is None else self.max_keys
+        return self.store.add(keys, types, times_ms, pools, now_ms, kept)
 
     def count(self, now_ms: int | None = None, most: int | None = None) -> list[AnyFinding]:
-        """Update the trees of up to `most` keys and pools, longest waiting first."""
+        """Update up to `most` keys and pools, longest waiting first."""
         changes: list[AnyFinding] = []
-        queue, done = self.registry.uncounted, 0
+        queue, done = self.store.uncounted, 0
         while queue and (most is None or done < most):
             subject = queue.popleft()
             done += 1
             if subject.uncounted:
-                subject.uncounted = False
-                self._count(subject)
-                self._announce_episodes(subject, now_ms, changes)
+                self._count(subject, now_ms, changes)
                 if self._may_have_rules(subject) or subject.is_empty():
                     self.waiting.put(subject)
+                self.memory.after_use(subject)
         return changes
 
     def review(
@@ -102,115 +131,129 @@ class Forest:
         changes: list[AnyFinding] = []
         if self.settings.horizon_ms is not None:
             limit = now_ms - self.settings.horizon_ms
-            for key in [key for key in self.registry.keys.values() if key.arrived_ms <= limit]:
-                key.uncounted = False
+            for key in [key for key in self.store.keys.values() if key.arrived_ms <= limit]:
                 key.expire()
-                self._count(key)
-                self._announce_episodes(key, now_ms, changes)
+                self._count(key, now_ms, changes)
                 self._review(key, now_ms, changes)
         return changes
+
+    def shed(self, nbytes: int) -> int:
+        """Give up about so many bytes of what can be rebuilt. Gives how many: 0 if none are left.
+
+        It costs no event and no significant rule. A shortened tree gives a notice.
+        """
+        return self.memory.shed(nbytes)
 
     def findings(self, progress: Callable[[int, int], None] | None = None) -> list[AnyFinding]:
         """All that is live, or would be if asked for changes now. It announces nothing.
 
         `progress` is told the steps done, and the steps in all.
         """
-        subjects = self._count_all(progress)
-        rules, episodes = [], []
-        for done, subject in enumerate(subjects, len(subjects) + 1):
+        subjects = self._update_all()
+        rules: list[AnyFinding] = []
+        episodes: list[AnyFinding] = []
+        for done, subject in enumerate(subjects, 1):
+            self.episodes.count(subject)
+            episodes += self.episodes.findings(subject)
             if self._may_have_rules(subject):
-                review = Review(subject, self.settings)
-                rules += live_rules(review)
-                self.noted.check_rules(subject, review.capped)
-            if self.report_episodes:
-                episodes += live_episodes(subject)
+                rules += listed(self._verdicts(subject, True))
+            self.memory.after_use(subject)
             if progress:
-                progress(done, 2 * len(subjects))
+                progress(done, len(subjects))
         return rules + episodes
 
     def explain(self, cause: str, effect: str) -> list[str]:
-        return explain(self._count_all(None), self.settings, cause, effect)
+        from foreshock.explaining import explain
+
+        return explain(self._update_all(), self.rules, cause, effect)
+
+    def events(self) -> Iterator[tuple[str, str | None, list[str], list[int]]]:
+        """Each key with its pool, and the types and times of all its events, in order of time."""
+        for key in self.store.keys.values():
+            types, times_ms = key.events()
+            yield key.key, key.pool, types, times_ms
+
+    def places(self) -> Iterator[tuple[str, str | None]]:
+        """Each key with its pool."""
+        return ((key.key, key.pool) for key in self.store.keys.values())
 
     def notices(self) -> list[Notice]:
         """The limits reached since the last call."""
-        return self.noted.take()
+        return self.store.notices.take()
 
     def stats(self) -> Stats:
-        return stats(self.registry.subjects())
+        return stats(self.store.subjects())
 
     def largest(self, most: int) -> list[Size]:
-        return largest(self.registry.subjects(), most)
+        return largest(self.store.subjects(), most)
 
     def strongest(self, most: int) -> list[Rule]:
-        return strongest(self.registry.subjects(), most)
+        return strongest(self.store.subjects(), most)
 
-    def dump(self) -> Iterator[stored.Record]:
-        """A record for each key and pool. The forest must not change until the last is taken."""
-        return (stored.dump(self.registry, subject) for subject in self.registry.subjects())
+    def dump(self) -> Iterator[Any]:
+        """A value for each key and pool. The forest must not change until the last is taken."""
+        from foreshock.stored.subjects import dump
 
-    def load(self, record: stored.Record, recheck: bool = False) -> None:
-        """Take back records in the order of `dump`. `recheck` if the settings have changed."""
-        stored.load(self.registry, record, recheck)
+        return (dump(self.store, subject) for subject in self.store.subjects())
+
+    def load(self, value: Any, recheck: bool = False) -> None:
+        """Take back values in the order of `dump`. `recheck` if the settings have changed."""
+        from foreshock.stored.subjects import load
+
+        self.memory.weigh(load(self.store, value, recheck))
 
     def recall(self, finding: AnyFinding) -> None:
-        """Learn of a finding that was published after the loaded records were dumped."""
-        stored.recall(self.registry, finding)
+        """Learn of a finding that was published after the loaded values were dumped."""
+        from foreshock.stored.subjects import recall
 
-    def _count_all(self, progress: Callable[[int, int], None] | None) -> list[Subject]:
-        """Count without announcing. Gives pools first, and then keys, each by name."""
-        subjects = sorted(self.registry.subjects(), key=_by_name)
-        for done, subject in enumerate(reversed(subjects), 1):
-            if subject.uncounted or not subject.trees:
-                self._count(subject)
-            if progress:
-                progress(done, 2 * len(subjects))
-        return subjects
+        recall(self.store, finding)
 
-    def _count(self, subject: Subject) -> None:
+    def _episode_rules(self) -> RuleMiner:
+        from foreshock.episodes.rules.miner import EpisodeRuleMiner
+
+        return EpisodeRuleMiner(self.settings, self.episodes, self.store.notices)
+
+    def _update_all(self) -> list[Subject]:
+        """Edit every history. Gives pools first, and then keys, each by name."""
+        for key in self.store.keys.values():
+            if key.uncounted:
+                self._update(key)
+        return sorted(self.store.subjects(), key=_by_name)
+
+    def _update(self, key: Key) -> None:
+        pool = self.store.pool_of(key)
+        self.editor.update(key, pool)
+        if pool is not None:
+            self.episodes.settle_pool(key, pool)
+            self.store.enqueue(pool)
+
+    def _count(self, subject: Subject, now_ms: int | None, changes: list[AnyFinding]) -> None:
+        subject.uncounted = False
         if isinstance(subject, Key):
-            self._count_key(subject, self.registry.pool_of(subject))
-        else:
-            subject.update()
-        if subject.limits or subject.is_past_budget():
-            self.noted.check_trees(subject)
-
-    def _count_key(self, key: Key, pool: Pool | None) -> None:
-        if pool is None:
-            key.update()
-        else:
-            pool.update_key(key)
-            self.registry.enqueue(pool)
-        if key.overfull:
-            key.overfull = False
-            self.noted.history_cut(key)
-
-    def _announce_episodes(
-        self, subject: Subject, now_ms: int | None, out: list[AnyFinding]
-    ) -> None:
-        for order in self.unreported_orders:
-            if order in subject.episodes:
-                retire_episodes(subject, order, "settings", out)
-        if self.report_episodes:
-            episode_changes(subject, now_ms, out)
+            self._update(subject)
+        self.episodes.count(subject)
+        self.episodes.announce(subject, now_ms, changes)
 
     def _may_have_rules(self, subject: Subject) -> bool:
-        """Most keys of a large fleet are too thin for any: a rule needs frequent types."""
-        needed = 2 if self.settings.rules == "significant" else 1
-        return bool(subject.rules) or (
-            self.settings.rules != "none" and subject.trees[0].frequent >= needed
-        )
+        """Most keys of a large fleet are too thin for any."""
+        return bool(subject.announced) or (self.finds_rules and self.rules.may_have_rules(subject))
 
-    def _review(self, subject: Subject, now_ms: int | None, out: list[AnyFinding]) -> None:
+    def _review(self, subject: Subject, now_ms: int | None, changes: list[AnyFinding]) -> None:
         self.waiting.remove(subject)
         subject.drift = 0.0
-        # A pool's keys may have been counted since the pool was.
-        subject.grow()
-        if self._may_have_rules(subject):
-            review = Review(subject, self.settings)
-            rule_changes(review, now_ms, out)
-            self.noted.check_rules(subject, review.capped)
+        announce(subject, self._verdicts(subject, False), now_ms, changes)
         if subject.is_empty() and not subject.uncounted:
-            self.registry.remove(subject)
+            self.memory.forget(subject)
+            self.store.remove(subject)
+        else:
+            self.memory.after_use(subject)
+
+    def _verdicts(self, subject: Subject, every: bool) -> Iterable[Verdict]:
+        if not self.finds_rules or not subject.size():
+            reason = "aged_out" if self.finds_rules else "settings"
+            return [Fault(id, reason) for id in subject.announced or ()]
+        verdicts = self.rules.verdicts(subject, every)
+        return muted(verdicts, subject, self.mute) if self.mute else verdicts
 
 
 def _by_name(subject: Subject) -> tuple[bool, str, str]:

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import TypedDict, Unpack
 
-from foreshock.announcing.notices import Notice
 from foreshock.forest import Forest
+from foreshock.history.notices import Notice
+from foreshock.history.store import Refusal
+from foreshock.history.subject import Subject
 from foreshock.records import Finding, as_dicts
 from foreshock.settings import Settings
-from foreshock.subjects.registry import Refusal
-from foreshock.subjects.subject import Subject
 from foreshock.timestamps import Time, to_millis
 from foreshock.values import read_settings
 

@@ -1,16 +1,16 @@
-"""What names a rule inside the engine, where types are numbers."""
+"""What names an episode or a rule inside the engine, where types are numbers."""
 
 from typing import NamedTuple
 
-Episode = tuple[int, ...]
+TypeIds = tuple[int, ...]
 
 
-class Rule(NamedTuple):
+class Signature(NamedTuple):
     """The sides of a serial rule are in order of time, those of a parallel rule in order of id."""
 
     order: str
-    antecedent: Episode
-    consequent: Episode
+    antecedent: TypeIds
+    consequent: TypeIds
 
 
 # The same with the types' names, which outlast their numbers. Parallel names are sorted.

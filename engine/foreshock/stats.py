@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from heapq import nlargest
 from typing import NamedTuple
 
-from foreshock.announcing.recorder import Recorder, stamped
+from foreshock.announcing.rules import restated
+from foreshock.history.subject import Subject
 from foreshock.records import Rule
-from foreshock.subjects.subject import Subject
 
 
 class Stats(NamedTuple):
@@ -14,10 +14,11 @@ class Stats(NamedTuple):
     pools: int
     events: int
     nodes: int
-    # Trees that the budget has shortened.
+    # Trees that a limit has shortened.
     shortened: int
     live_episodes: int
     live_rules: int
+    live_groups: int
 
 
 class Size(NamedTuple):
@@ -29,32 +30,37 @@ class Size(NamedTuple):
 
 
 def stats(subjects: Iterable[Subject]) -> Stats:
-    keys = pools = events = nodes = shortened = episodes = rules = 0
+    keys = pools = events = nodes = shortened = episodes = rules = groups = 0
     for subject in subjects:
         if subject.key is None:
             pools += 1
         else:
             keys += 1
             events += subject.size()
-        nodes += subject.nodes()
-        if subject.limits or subject.depths:
-            shortened += len(subject.shortened())
-        for live in subject.episodes.values():
-            episodes += len(live)
-        rules += len(subject.rules)
-    return Stats(keys, pools, events, nodes, shortened, episodes, rules)
+        if (state := subject.episodes) is not None:
+            nodes += state.node_count()
+            shortened += len(state.depths or ())
+            episodes += len(state.live)
+        if subject.announced:
+            found = sum(isinstance(record, Rule) for record in subject.announced.values())
+            rules, groups = rules + found, groups + len(subject.announced) - found
+    return Stats(keys, pools, events, nodes, shortened, episodes, rules, groups)
 
 
 def largest(subjects: Iterable[Subject], most: int) -> list[Size]:
-    found = nlargest(most, subjects, key=Subject.nodes)
-    return [Size(subject.key, subject.pool, subject.nodes()) for subject in found]
+    with_trees = (subject for subject in subjects if subject.episodes is not None)
+    found = nlargest(most, with_trees, key=lambda subject: subject.episodes.node_count())
+    return [Size(subject.key, subject.pool, subject.episodes.node_count()) for subject in found]
 
 
 def strongest(subjects: Iterable[Subject], most: int) -> list[Rule]:
     """The live rules of highest confidence, then support, as last announced."""
-    rules = ((subject, *rule) for subject in subjects for rule in subject.rules.items())
-    found = nlargest(most, rules, key=lambda rule: (rule[2][0].confidence, rule[2][0].support))
-    return [
-        stamped(Recorder(subject).rule("new", name, evidence), announced_at, None)
-        for subject, name, (evidence, announced_at) in found
-    ]
+    rules = (
+        (record, subject)
+        for subject in subjects
+        if subject.announced
+        for record in subject.announced.values()
+        if isinstance(record, Rule)
+    )
+    found = nlargest(most, rules, key=lambda each: (each[0].confidence, each[0].support))
+    return [restated(rule, subject, "new", None) for rule, subject in found]

@@ -7,6 +7,7 @@ EPOCH = datetime(1970, 1, 1)
 MILLISECOND = timedelta(milliseconds=1)
 # The years 1 to 9999 are all that RFC 3339 can write.
 FIRST_MS, LAST_MS = -62_135_596_800_000, 253_402_300_799_999
+TIME_RANGE = FIRST_MS, LAST_MS
 MOST_SECONDS, MOST_MS, MOST_US = 10**11, 10**14, 10**17
 
 Time = datetime | int | float | str

@@ -7,6 +7,7 @@ cdef class Vector:
     cdef readonly Py_ssize_t size
     cdef Py_ssize_t capacity
 
+    cpdef Py_ssize_t nbytes(self) noexcept
     cpdef int resize(self, Py_ssize_t size) except -1
     cpdef int grow_to(self, Py_ssize_t size) except -1
     cpdef int shrink(self) except -1

@@ -30,14 +30,13 @@ class Vector:
     def __init__(self, size: int = 0) -> None:
         self.size = self.capacity = 0
         if not cython.compiled:
-            self._store = array(self._code())
-            self.at: Any = memoryview(self._store)
-        self.resize(size)
+            self.at: Any = None
+        if size or not cython.compiled:
+            self.resize(size)
 
     def __len__(self) -> int:
         return self.size
 
-    @property
     def nbytes(self) -> int:
         return self.capacity * self._width()
 
@@ -47,10 +46,7 @@ class Vector:
         if size > self.capacity:
             self._reallocate(max(size, self.capacity + (self.capacity >> 2) + 4 * (self.size > 0)))
         if not cython.compiled:
-            self.at.release()
-            del self._store[size:]
-            self._store.frombytes(bytes((size - len(self._store)) * self._width()))
-            self.at = memoryview(self._store)
+            self.at = self._view(size)
         elif size > self.size:
             memset(self._address(self.size), 0, (size - self.size) * self._width())
         self.size = size
@@ -82,7 +78,7 @@ class Vector:
     def to_bytes(self) -> bytes:
         """The elements, little-endian as every supported machine is."""
         if not cython.compiled:
-            return self._store.tobytes()
+            return bytes(self.at)
         return self._address(0)[: self.size * self._width()] if self.size else b""
 
     def load(self, data: bytes) -> None:
@@ -100,6 +96,16 @@ class Vector:
 
     def extend(self, values: Iterable[Any]) -> None:
         self.load(self.to_bytes() + array(self._code(), values).tobytes())
+
+    def _view(self, size: int) -> Any:
+        """Uncompiled: what takes the place of `at` at a new size."""
+        store = array(self._code())
+        if self.at is not None:
+            store = self.at.obj
+            self.at.release()
+        del store[size:]
+        store.frombytes(bytes((size - len(store)) * self._width()))
+        return memoryview(store)
 
     def _reallocate(self, capacity: int) -> None:
         global _allocated

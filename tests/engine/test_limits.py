@@ -9,7 +9,7 @@ import pytest
 
 from foreshock import Miner
 from foreshock.forest import Forest
-from foreshock.subjects.alphabet import MAX_TYPES
+from foreshock.history.alphabet import MAX_TYPES
 from tests.engine.views import ORIGIN, Reader, mined, name, supports
 
 ORDERS = ["serial", "parallel"]
@@ -46,7 +46,8 @@ def test_max_history_drops_a_fifth_and_says_so():
     miner.add("k", "a", 100)
     assert supports(miner.findings()) == {"a": 80}
     assert kinds_of(miner.notices()) == ["history_cut"]
-    assert not miner.add("k", "a", 20)
+    assert miner.add("k", "a", 20)
+    assert supports(miner.findings()) == {"a": 80}
 
 
 @pytest.mark.parametrize("pool", [None, "all"])
@@ -78,19 +79,19 @@ def test_giving_up_a_level_half_way_leaves_the_rest_exact(order):
 
 
 @pytest.mark.parametrize("order", ORDERS)
-def test_pairs_past_the_budget_are_not_listed_but_keep_their_rules(order):
+def test_singles_are_counted_whatever_the_budget(order):
     settings = {"episodes": order, "span": 6, "min_support": 2, "rules": "all"}
-    small, large = Miner(max_episodes=10, **settings), Miner(max_length=2, **settings)
+    small, large = Miner(max_episodes=4, **settings), Miner(max_length=1, **settings)
     reader = Reader()
     singles = [("k", kind, -100 * i) for i, kind in enumerate("abcdef" * 2, 1)]
     for event in singles + noise("abcdef", 150):
         small.add(*event)
         large.add(*event)
         reader.read(small.changes())
-    assert lengths(small.findings()) == {1: 6, 2: 4}
-    assert supports(small.findings(), "rule") == supports(large.findings(), "rule")
+    assert lengths(small.findings()) == {1: 6}
+    assert small.findings() == large.findings()
     reader.agrees_with(small.findings())
-    assert "pairs_capped" in kinds_of(small.notices())
+    assert set(kinds_of(small.notices())) == {"shortened"}
 
 
 def test_a_shortened_tree_regrows_only_when_it_fits_half_the_budget():
@@ -155,7 +156,7 @@ def test_one_off_types_leave_nothing_behind(pool):
         forest.add(["k"], [f"type {i}"], [1000 * i])
         reader.read(forest.count() + forest.review())
     reader.agrees_with(forest.findings())
-    assert all(len(each.alphabet.names) <= 64 for each in forest.registry.subjects())
+    assert all(len(each.alphabet.names) <= 64 for each in forest.store.subjects())
     assert forest.stats().nodes < 1000
 
 

@@ -9,8 +9,9 @@ import msgpack
 import msgspec
 import pytest
 
-from foreshock import Miner, history
+from foreshock import Miner
 from foreshock.forest import Forest
+from foreshock.history import events as history
 from foreshock.records import AnyFinding, as_dicts
 from tests.engine import oracle
 from tests.engine.views import ORIGIN, Reader, name

@@ -34,7 +34,7 @@ def test_keys_with_news_do_not_starve_the_rest():
         cascades(forest, str(key), range(5))
         forest.count()
         forest.review(most=2 if key % 2 else 1, in_turn=False)
-    assert not any(forest.registry.keys[key].unreviewed for key in "0123456789")
+    assert not any(forest.store.keys[key].unreviewed for key in "0123456789")
 
 
 def test_single_adds_to_a_long_history_are_judged_once_they_matter():

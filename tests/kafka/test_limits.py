@@ -8,7 +8,7 @@ from collections import Counter
 import orjson
 import pytest
 
-from foreshock.subjects.alphabet import MAX_TYPES
+from foreshock.history.alphabet import MAX_TYPES
 from foreshock_worker.clock import now_ms
 from foreshock_worker.formats import rejection
 from foreshock_worker.kafka.topics import KEPT

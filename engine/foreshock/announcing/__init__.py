@@ -1,1 +1,1 @@
-"""Turns the state of the trees into findings, and says only what has changed."""
+"""Turns what the miners find into records, and says only what has changed."""

@@ -4,9 +4,9 @@ cimport cython
 @cython.final
 @cython.no_gc
 cdef class Recorder:
-    cdef object key, pool, since, until
+    cdef readonly object key, pool, since, until
 
-    cdef episode(self, change, order, tuple names, support, keys)
+    cpdef episode(self, change, order, tuple names, support, keys)
 
 
-cpdef stamped(record, announced_at, reason)
+cpdef bint far_apart(long long one, long long other) noexcept

@@ -1,19 +1,16 @@
 """Writes the records of one key's or pool's findings."""
 
-from typing import TypeVar
+from typing import Any
 
-from foreshock.announcing.rule_text import sentence
-from foreshock.records import FINDINGS_VERSION, Episode, LeadTime, Mined, Rule, id_of
-from foreshock.rules.evidence import Evidence
+from foreshock.history.subject import Subject
+from foreshock.records import FINDINGS_VERSION, Episode, Group, Rule, id_of
+from foreshock.settings import PARALLEL
 from foreshock.signature import NamedRule, Names
-from foreshock.subjects.subject import Subject
 from foreshock.timestamps import rfc3339
-
-T = TypeVar("T", bound=Mined)
 
 
 class Recorder:
-    """For a subject as it is now."""
+    """For a subject as it is now. `keys` is how many keys give support, which a pool reports."""
 
     def __init__(self, subject: Subject) -> None:
         self.key = subject.key
@@ -36,47 +33,51 @@ class Recorder:
             until=self.until,
         )
 
-    def rule(self, change: str, name: NamedRule, evidence: Evidence) -> Rule:
+    def rule(self, name: NamedRule, keys: int, **figures: Any) -> Rule:
+        """`figures` are the other fields of a `Rule`, from `support` to `text`."""
         order, antecedent, consequent = name
         return Rule(
-            version=FINDINGS_VERSION,
-            id=id_of(self.key, self.pool, "rule", order, (antecedent, consequent)),
-            change=change,
+            id=self.rule_id(name, figures.get("scope")),
             order=order,
-            key=self.key,
-            pool=self.pool,
-            keys=evidence.keys if self.key is None else None,
             antecedent=list(antecedent),
             consequent=list(consequent),
-            support=evidence.support,
-            antecedent_support=evidence.antecedent_support,
-            confidence=evidence.confidence,
-            lift=evidence.lift,
-            lead_time_ms=LeadTime(evidence.p10_ms, evidence.p50_ms, evidence.p90_ms),
-            last_seen=list(evidence.last_seen),
-            since=self.since,
-            until=self.until,
-            text=sentence(self.key, self.pool, name, evidence),
+            **self._common(keys),
+            **figures,
         )
 
+    def group(self, names: Names, keys: int, **figures: Any) -> Group:
+        """`figures` are the other fields of a `Group`."""
+        return Group(
+            id=self.group_id(names),
+            order=PARALLEL,
+            events=sorted(names),
+            **self._common(keys),
+            **figures,
+        )
 
-def evidence_of(rule: Rule) -> Evidence:
-    """The reverse of `Recorder.rule`."""
-    lead = rule.lead_time_ms
-    return Evidence(
-        rule.support,
-        rule.antecedent_support,
-        rule.lift,
-        lead.p10,
-        lead.p50,
-        lead.p90,
-        tuple(rule.last_seen),
-        rule.keys or 1,
-    )
+    def rule_id(self, name: NamedRule, scope: str | None = None) -> str:
+        order, *sides = name
+        return id_of(self.key, self.pool, "rule", order, sides, *([scope] if scope else []))
+
+    def group_id(self, names: Names) -> str:
+        return id_of(self.key, self.pool, "group", PARALLEL, (sorted(names),))
+
+    def _common(self, keys: int) -> dict[str, Any]:
+        return {
+            "version": FINDINGS_VERSION,
+            "change": "new",
+            "key": self.key,
+            "pool": self.pool,
+            "keys": keys if self.key is None else None,
+            "since": self.since,
+            "until": self.until,
+        }
 
 
-def stamped(record: T, announced_at: int | None, reason: str | None) -> T:
-    if announced_at is not None:
-        record.announced_at = rfc3339(announced_at)
-    record.reason = reason
-    return record
+def name_of(rule: Rule) -> NamedRule:
+    return rule.order, tuple(rule.antecedent), tuple(rule.consequent)
+
+
+def far_apart(one: int, other: int) -> bool:
+    """Whether a figure has doubled or halved, which makes it news."""
+    return one >= 2 * other or other >= 2 * one

@@ -1,69 +1,69 @@
-"""Compares a subject's rules with those announced.
+"""Compares a miner's verdicts on rules and groups with what has been announced."""
 
-A rule is announced when it qualifies, and then stays live until the review finds a fault with it.
-For significant rules the two thresholds lie apart, so a rule that hovers does not flap.
-"""
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
-from collections.abc import Iterator
+from msgspec.structs import replace
 
-from foreshock.announcing.recorder import Recorder, stamped
-from foreshock.records import AnyFinding
-from foreshock.rules.evidence import Evidence
-from foreshock.rules.review import Review
-from foreshock.signature import NamedRule, Rule
-from foreshock.trees.tree import far_apart
+from foreshock.announcing.recorder import far_apart
+from foreshock.history.subject import Subject
+from foreshock.mute import Mute
+from foreshock.records import AnyFinding, Group, Rule
+from foreshock.rule_miner import Fault, Verdict
+from foreshock.timestamps import rfc3339
 
-# How far a figure must move for an update. Support, lift and lead time must double or halve.
+# How far a figure must move for an update. Support, lift and lags must double or halve.
 CONFIDENCE_STEP = 0.1
 # Alerts go by a threshold on confidence, so a smaller move counts if it passes a whole tenth.
 CROSSING_STEP = 0.01
-LEAD_STEP_MS = 1000
+LAG_STEP_MS = 1000
 
-# A rule, with its supports if they are known yet, or the reason to retire it.
-Verdict = tuple[Rule, tuple[int, int] | None] | str
-
-
-def live_rules(review: Review) -> list[AnyFinding]:
-    """The rules that are live or would be, with their current figures."""
-    records = Recorder(review.subject)
-    found: list[AnyFinding] = []
-    for name, verdict in sorted(_verdicts(review), key=lambda item: item[0]):
-        if not isinstance(verdict, str) and (evidence := review.evidence(verdict[0])):
-            found.append(records.rule("new", name, evidence))
-    return found
+Told = TypeVar("Told", bound=Rule | Group)
 
 
-def rule_changes(review: Review, now_ms: int | None, changes: list[AnyFinding]) -> None:
-    verdicts = list(_verdicts(review))
-    if not verdicts:
-        return
-    records, live = Recorder(review.subject), review.subject.rules
-    for name, verdict in verdicts:
-        told, announced_at = live.get(name, (None, now_ms))
-        if isinstance(verdict, str):
-            record = records.rule("retired", name, live.pop(name)[0])
-            changes.append(stamped(record, announced_at, verdict))
-            continue
-        rule, supports = verdict
-        if told and supports and not _counts_moved(told, *supports):
-            continue
-        if (evidence := review.evidence(rule)) and (not told or _moved(told, evidence)):
-            live[name] = evidence, announced_at
-            record = records.rule("updated" if told else "new", name, evidence)
-            changes.append(stamped(record, announced_at, None))
+def announce(
+    subject: Subject, verdicts: Iterable[Verdict], now_ms: int | None, changes: list[AnyFinding]
+) -> None:
+    """Add to `changes` what is new, has moved or must retire, and remember it."""
+    live = subject.announced or {}
+    # A miner may read what was announced until its last verdict.
+    for verdict in list(verdicts):
+        told = live.get(verdict.id)
+        if isinstance(verdict, Fault):
+            if told is not None:
+                changes.append(restated(live.pop(told.id), subject, "retired", verdict.reason))
+        elif told is None:
+            at = None if now_ms is None else rfc3339(now_ms)
+            live[verdict.id] = replace(verdict, announced_at=at)
+            changes.append(live[verdict.id])
+        elif _moved(told, verdict):
+            live[verdict.id] = replace(verdict, change="updated", announced_at=told.announced_at)
+            changes.append(live[verdict.id])
+    subject.announced = live or None
 
 
-def _verdicts(review: Review) -> Iterator[tuple[NamedRule, Verdict]]:
-    """On each rule that qualifies or is live."""
-    qualifying = {review.name(each[0]): each for each in review.qualifying().items()}
-    yield from qualifying.items()
-    for name in review.subject.rules:
-        if name not in qualifying:
-            rule = review.rule(name)
-            yield name, "aged_out" if rule is None else review.fault(rule) or (rule, None)
+def listed(verdicts: Iterable[Verdict]) -> list[Rule | Group]:
+    """What holds: rules and then groups, each in order of name."""
+    return sorted((each for each in verdicts if not isinstance(each, Fault)), key=_by_name)
 
 
-def _counts_moved(told: Evidence, support: int, antecedent_support: int) -> bool:
+def muted(verdicts: Iterable[Verdict], subject: Subject, mute: Mute) -> Iterator[Verdict]:
+    """The verdicts on what the user has not muted, and faults for the live ones that are."""
+    for verdict in verdicts:
+        if not _is_muted(verdict, mute):
+            yield verdict
+    for told in (subject.announced or {}).values():
+        if _is_muted(told, mute):
+            yield Fault(told.id, "settings")
+
+
+def restated(told: Told, subject: Subject, change: str, reason: str | None) -> Told:
+    """The figures last announced, with the subject's range of today."""
+    since, until = map(rfc3339, subject.range())
+    return replace(told, change=change, reason=reason, since=since, until=until)
+
+
+def counts_moved(told: Rule, support: int, antecedent_support: int) -> bool:
     crossed = 10 * support // antecedent_support != 10 * told.support // told.antecedent_support
     # Confidence dips with each cause until its effect comes, so one occurrence is never enough.
     step = max(CROSSING_STEP if crossed else CONFIDENCE_STEP, 2 / antecedent_support)
@@ -71,9 +71,37 @@ def _counts_moved(told: Evidence, support: int, antecedent_support: int) -> bool
     return moved >= step or far_apart(told.support, support)
 
 
-def _moved(told: Evidence, now: Evidence) -> bool:
-    return (
-        _counts_moved(told, now.support, now.antecedent_support)
-        or (far_apart(told.p50_ms, now.p50_ms) and abs(told.p50_ms - now.p50_ms) >= LEAD_STEP_MS)
-        or max(told.lift, now.lift) > 2 * min(told.lift, now.lift)
-    )
+def _by_name(record: Rule | Group) -> tuple[object, ...]:
+    if isinstance(record, Group):
+        return True, record.events
+    return False, record.order, record.antecedent, record.consequent, record.scope or ""
+
+
+def _is_muted(verdict: Verdict, mute: Mute) -> bool:
+    if isinstance(verdict, Rule):
+        return any(
+            mute.covers(verdict.key, verdict.antecedent, each) for each in verdict.consequent
+        )
+    return isinstance(verdict, Group) and mute.covers_group(verdict.key, verdict.events)
+
+
+def _moved(told: Rule | Group, now: Rule | Group) -> bool:
+    if max(told.lift, now.lift) > 2 * min(told.lift, now.lift) or _window_moved(told, now):
+        return True
+    if isinstance(told, Rule) and isinstance(now, Rule):
+        return (
+            counts_moved(told, now.support, now.antecedent_support)
+            or _lag_moved(told.lead_time_ms.p50, now.lead_time_ms.p50)
+            or told.via != now.via
+        )
+    return far_apart(told.support, now.support)
+
+
+def _window_moved(told: Rule | Group, now: Rule | Group) -> bool:
+    if told.window_ms is None or now.window_ms is None:
+        return told.window_ms is not now.window_ms
+    return _lag_moved(told.window_ms.until, now.window_ms.until)
+
+
+def _lag_moved(told_ms: int, now_ms: int) -> bool:
+    return far_apart(told_ms, now_ms) and abs(told_ms - now_ms) >= LAG_STEP_MS

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 
-from foreshock.history import History
+from foreshock.history.events import History
 from foreshock.settings import Settings
-from foreshock.signature import Rule
+from foreshock.signature import Signature as Rule
 from foreshock.significance.effect import DECISIVE, LENIENT, Effect
 from foreshock.significance.explanation import explain
 from foreshock.significance.link import Link

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from foreshock.settings import PARALLEL, SERIAL, Settings
-from foreshock.signature import Rule
+from foreshock.signature import Signature as Rule
 from foreshock.significance.credit import Credit
 from foreshock.significance.joint import MOST_CAUSES, Combination, Joint
 from foreshock.significance.link import Link

@@ -1,7 +1,7 @@
 cimport cython
 
 from foreshock.block cimport Block
-from foreshock.history cimport History
+from foreshock.history.events cimport History
 
 cdef long long QUIET_MS, RUN_DENSITY, APART
 cdef double FLAPPING, OVERLAPPING

@@ -9,7 +9,7 @@ A type's events, runs and marks each fill their columns from `base[type]` on, in
 """
 
 from foreshock.block import Block
-from foreshock.history import History
+from foreshock.history.events import History
 
 # Repeats further apart than this are never one run.
 QUIET_MS = 300_000
@@ -26,7 +26,7 @@ def meetings(histories: list[History], span_ms: int, enough: int) -> int:
     """How often, up to `enough`, an event comes within the span of one of another type."""
     found = 0
     for history in histories:
-        times, types = history.times.longs, history.types.ints
+        times, types = history.times.at, history.types.at
         for i in range(1, history.size):
             tied = times[i] == times[i - 1] or (i > 1 and times[i - 1] == times[i - 2])
             if times[i] - times[i - 1] <= span_ms and (tied or types[i] != types[i - 1]):
@@ -101,9 +101,9 @@ class Timeline:
         base = self.base.ints
         earliest, latest, whole_seconds = APART << 20, -(APART << 20), True
         for history in histories:
-            times = history.times.longs
+            times = history.times.at
             for i in range(history.size):
-                base[history.types.ints[i] + 1] += 1
+                base[history.types.at[i] + 1] += 1
                 if whole_seconds and (times[i] - times[0]) % 1000:
                     whole_seconds = False
             if history.size:
@@ -114,7 +114,7 @@ class Timeline:
         self.extent = max(latest - earliest, 0) // self.tick_ms + 1
 
     def _append(self, history: History) -> None:
-        times, types, tally = history.times.longs, history.types.ints, self.tally.ints
+        times, types, tally = history.times.at, history.types.at, self.tally.ints
         present = 0
         for i in range(history.size):
             if tally[types[i]] == 0:

@@ -10,9 +10,9 @@ from benchmarks.quality import planted
 from benchmarks.quality.noise import DAY, HOUR, NOISES, WEEK, flaps, moments, noise_types, stamped
 from benchmarks.quality.scores import mined, named, rules_of, streamed
 from foreshock import Miner
-from foreshock.history import History
+from foreshock.history.events import History
 from foreshock.settings import Settings
-from foreshock.signature import Rule
+from foreshock.signature import Signature as Rule
 from foreshock.significance.assessment import Assessment
 
 FAULTS = {
@@ -221,11 +221,12 @@ def test_a_rule_that_is_given_has_no_fault_and_any_other_can_be_judged(seed):
     rng, names, histories = Random(seed), list("ABCDE"), []
     for _ in range(rng.choice((1, 1, 3))):
         history, step, spread = History(), rng.choice((1, 1000)), rng.choice((3, 50, 3000))
+        events = set()
         for start in moments(rng, rng.choice((0, 10, 40)), rng.choice((HOUR, WEEK))):
             for kind in rng.choices(range(4), k=rng.choice((2, 4, 12))):
-                history.queue(1000 * int(start) + step * int(spread * (kind + rng.random())), kind)
-        history.sift(0)
-        history.merge()
+                events.add((1000 * int(start) + step * int(spread * (kind + rng.random())), kind))
+        for event in sorted(events):
+            history.append(*event)
         histories.append(history)
     settings = Settings(span_ms=rng.choice((0, 1, 5000, 300_000, 300_000, None)), max_length=4)
     assessment = Assessment(histories, names, settings, lambda rule: True)

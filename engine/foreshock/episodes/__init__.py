@@ -1,0 +1,1 @@
+"""The miner of the two papers: frequent episodes, and the rules of `all` and `pruned`."""

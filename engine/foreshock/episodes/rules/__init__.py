@@ -1,0 +1,1 @@
+"""The rules between frequent episodes, as `all` and `pruned` report them."""

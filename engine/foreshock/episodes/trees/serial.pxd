@@ -1,0 +1,48 @@
+cimport cython
+
+from foreshock.episodes.trees.keyed cimport KeyTree
+from foreshock.episodes.trees.nodes cimport Nodes
+
+cdef int CLOSED, OPEN, OPENING
+
+
+@cython.no_gc
+cdef class SerialTree(KeyTree):
+    cdef int weight
+    cdef long long earliest
+
+    cdef long long reach(self, long long last) except? -1
+
+    @cython.locals(
+        nodes=Nodes, times=cython.p_longlong, types=cython.p_int, i=Py_ssize_t, single=int
+    )
+    cdef void walk(self, Py_ssize_t start, Py_ssize_t stop, int weight)
+
+    @cython.locals(
+        nodes=Nodes, times=cython.p_longlong, types=cython.p_int, fronts=cython.p_int,
+        check=Py_ssize_t, i=Py_ssize_t, single=int, opening_until=cython.longlong,
+    )
+    cdef void count_children(self)
+
+    @cython.locals(times=cython.p_longlong, types=cython.p_int, first=Py_ssize_t, i=Py_ssize_t)
+    @cython.final
+    cdef void _note_fronts_before(self, Py_ssize_t start) noexcept
+
+    @cython.locals(type_id=int)
+    @cython.final
+    cdef void _note_fronts(self) noexcept
+
+    @cython.locals(single=int, state=int)
+    @cython.final
+    cdef void _note_front(self, int type_id) noexcept
+
+    @cython.locals(
+        times=cython.p_longlong, types=cython.p_int, seen=cython.p_longlong, fronts=cython.p_int,
+        met_events=cython.p_int, met_types=cython.p_int, counted=bint,
+        stamp=cython.longlong, older=cython.longlong, front=int, type_id=int, child=int, weight=int,
+        bottom=Py_ssize_t, i=Py_ssize_t, place=Py_ssize_t,
+    )
+    @cython.final
+    cdef int _look_back(
+        self, int node, Py_ssize_t start, long long parent_older, Py_ssize_t top
+    ) except -1

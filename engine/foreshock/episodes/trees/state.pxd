@@ -1,0 +1,38 @@
+cimport cython
+
+from foreshock.episodes.trees.keyed cimport KeyTree
+from foreshock.episodes.trees.nodes cimport Nodes
+from foreshock.episodes.trees.parallel cimport ParallelTree
+from foreshock.episodes.trees.serial cimport SerialTree
+from foreshock.episodes.trees.tree cimport Tree
+from foreshock.episodes.trees.workspace cimport Workspace
+from foreshock.history.events cimport History
+
+cdef Py_ssize_t STATE_BYTES, EPISODE_BYTES
+
+
+@cython.final
+@cython.no_gc
+cdef class TreeState:
+    cdef readonly tuple trees
+    cdef public dict depths, live
+    cdef dict surpluses
+    cdef Py_ssize_t arrived, forgotten
+    cdef public int generation
+
+    @cython.locals(tree=Tree)
+    cdef int plant(self, list trees) except -1
+
+    @cython.locals(t=Tree)
+    cpdef int drop_trees(self) except -1
+
+    @cython.locals(tree=Tree)
+    cpdef Py_ssize_t node_count(self) except -1
+
+    @cython.locals(total=Py_ssize_t, tree=Tree)
+    cpdef Py_ssize_t tree_bytes(self) except -1
+
+    cpdef Py_ssize_t nbytes(self) except -1
+
+
+cpdef KeyTree key_tree(str order, Workspace work, History history, Nodes pool)

@@ -1,0 +1,17 @@
+cimport cython
+
+from foreshock.episodes.trees.window cimport Window
+from foreshock.vectors cimport Ints, Longs
+
+
+@cython.final
+@cython.no_gc
+cdef class Workspace:
+    cdef readonly long long span_ms, spare
+    cdef readonly Window window
+    cdef readonly int min_support, longest, budget, type_count
+    cdef long long stamp
+    cdef Longs seen
+    cdef Ints fronts, met_events, met_types, path, taken
+
+    cpdef int fit(self, int type_count) except -1

@@ -1,1 +1,0 @@
-"""Rules between episodes, and the evidence for them."""

@@ -1,0 +1,1 @@
+"""Keys and pools as snapshots hold them: their histories and what they announced, never a tree."""

@@ -1,1 +1,0 @@
-"""What findings are about: keys, and pools of keys."""

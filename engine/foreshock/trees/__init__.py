@@ -1,1 +1,0 @@
-"""Episode trees: counts that follow a history as it changes."""

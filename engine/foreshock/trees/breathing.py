@@ -1,5 +1,0 @@
-"""Lets other threads run in the middle of a long walk. This module must stay uncompiled."""
-
-
-def breathe() -> None:
-    """Python changes threads and handles signals only while it runs plain Python, such as this."""
