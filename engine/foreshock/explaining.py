@@ -21,7 +21,7 @@ def explain(subjects: Iterable[Subject], miner: RuleMiner, cause: str, effect: s
     if missing := [name for name in (cause, effect) if name not in seen]:
         return [f"No event has the type {name!r}." for name in missing]
     if not pools and not keys:
-        return [f"No key has both {cause!r} and {effect!r}, and a rule never spans two keys."]
+        return [f"No key has both {cause!r} and {effect!r}.", *miner.explain_apart(cause, effect)]
 
     def rank(subject: Subject) -> tuple[int, str]:
         return -miner.follows(subject, cause, effect), subject.label()
@@ -34,7 +34,7 @@ def explain(subjects: Iterable[Subject], miner: RuleMiner, cause: str, effect: s
         lines.append(
             f"Other keys with both types, and no more support: {len(keys) - KEYS_SHOWN:,}."
         )
-    return lines
+    return lines + miner.explain_apart(cause, effect)
 
 
 def _has(subject: Subject, name: str) -> bool:

@@ -109,7 +109,7 @@ class Warning(Record, tag="warning", kw_only=True, rename={"start": "from"}):
     text: str
 
 
-class Alarm(Struct, frozen=True, gc=False):
+class Alarm(Struct, frozen=True, omit_defaults=True, gc=False):
     """An onset with its repeats. `after` is the place of the alarm that it was put down to."""
 
     key: str
@@ -117,6 +117,8 @@ class Alarm(Struct, frozen=True, gc=False):
     time: str
     count: int
     after: int | None
+    # True if it is no onset, but goes on from an incident that has closed.
+    continued: bool = False
 
 
 class Incident(Record, tag="incident", kw_only=True):

@@ -34,3 +34,6 @@ class RuleMiner(Protocol):
 
     def explain(self, subject: Subject, cause: str, effect: str) -> list[str]:
         """Why there is, or is not, a rule between two types that the subject has."""
+
+    def explain_apart(self, cause: str, effect: str) -> list[str]:
+        """What there is to add about how two types meet across keys. Mostly nothing."""

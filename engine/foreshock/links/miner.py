@@ -89,6 +89,9 @@ class LinkMiner:
             return [*lines, "Failed: a setting such as min-support leaves it out, or A is B."]
         return lines + assessment.explain(rule.antecedent[0], rule.consequent[0])
 
+    def explain_apart(self, cause: str, effect: str) -> list[str]:
+        return []
+
     def _look_at(self, subject: Subject) -> tuple[Review, Assessment]:
         settings, names = self.settings, subject.alphabet.names
         self.work.fit(len(names))

@@ -50,6 +50,9 @@ class EpisodeRuleMiner:
         }
         return [counts, f"Failed: {failures[review.shortfall(rule)]}."]
 
+    def explain_apart(self, cause: str, effect: str) -> list[str]:
+        return []
+
     def _review(self, subject: Subject) -> Review:
         # Its trees may have been dropped since it was counted, or a pool's keys counted since.
         self.episodes.count(subject)
