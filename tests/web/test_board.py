@@ -49,7 +49,7 @@ def test_an_open_incident_that_was_left_out_is_owned_up_to_and_scored_once():
     assert board.get("rule", "sw1:a:b")
     for each in opened:
         board.put(each | {"state": "closed"})
-    assert board.score()["total"]["onsets"] == 200
+    assert (board.score()["total"]["onsets"], board.overfull()) == (200, [])
 
 
 def test_memory_stays_within_the_budget():

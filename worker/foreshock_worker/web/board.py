@@ -85,4 +85,4 @@ class Board:
 
     def overfull(self) -> list[str]:
         """The kinds of which some open records have been left out."""
-        return [kind for kind, shelf in self._shelves.items() if shelf.open_left_out]
+        return [kind for kind, shelf in self._shelves.items() if shelf.is_overfull]

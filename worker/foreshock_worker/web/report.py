@@ -49,20 +49,24 @@ def _packed(episodes: Iterable[Finding]) -> dict[str, Any]:
 
 
 def _replayed(backtest: Backtest, findings: list[Finding]) -> dict[str, Any]:
-    warnings, incidents = list(backtest.warnings), list(backtest.incidents)
     scorecard = Scorecard(backtest.consequent)
-    for record in (*warnings, *incidents):
-        scorecard.count(record)
+    records, cut = list(findings), []
+    for kind, given in (("warning", backtest.warnings), ("incident", backtest.incidents)):
+        closed: list[Finding] = []
+        for record in given:
+            scorecard.count(record)
+            (records if record["state"] == "open" else closed).append(record)
+        records += nlargest(MOST_CLOSED, closed, key=_began)
+        cut += [kind] * (len(closed) > MOST_CLOSED)
+    score = {"trade_off": backtest.trade_off, "warn_above": backtest.warn_above}
     return {
         "source": "backtest",
-        "records": [*findings, *_open_and_latest(warnings), *_open_and_latest(incidents)],
+        "records": records,
+        "cut": cut,
         "until_ms": backtest.until_ms,
-        "score": scorecard.summary()
-        | {"trade_off": backtest.trade_off, "warn_above": backtest.warn_above},
+        "score": scorecard.summary() | score,
     }
 
 
-def _open_and_latest(records: list[Finding]) -> list[Finding]:
-    closed = (record for record in records if record["state"] != "open")
-    latest = nlargest(MOST_CLOSED, closed, key=lambda each: each.get("at") or each["root"]["time"])
-    return [record for record in records if record["state"] == "open"] + latest
+def _began(record: Finding) -> str:
+    return str(record["at"] if record["kind"] == "warning" else record["root"]["time"])

@@ -18,6 +18,7 @@ OVERHEAD_BYTES = 700
 NAME_BYTES = 80
 # A page that has missed more departures than this is sent everything again.
 MOST_DEPARTURES = 20_000
+MOST_LEFT_OUT = 50_000
 
 
 class Entry(Struct, gc=False):
@@ -83,7 +84,13 @@ class Shelf:
         # The serial of the change at which each id ceased to be open.
         self._departures: OrderedDict[str, int] = OrderedDict()
         self.forgotten_serial = 0
-        self.open_left_out = 0
+        # Open records for which there was no room, and of which nothing has been heard since.
+        self._left_out: set[str] = set()
+        self._has_lost_count = False
+
+    @property
+    def is_overfull(self) -> bool:
+        return bool(self._left_out) or self._has_lost_count
 
     def get(self, id: str) -> Entry | None:
         return self._open.get(id) or self._closed.get(id)
@@ -99,11 +106,12 @@ class Shelf:
             oldest = next(iter((self._closed or self._open).values()))
             self.remove(oldest.id, entry.serial)
             if oldest.is_open:
-                self.open_left_out += 1
+                self._note_left_out(oldest.id)
                 displaced.append(oldest)
         return displaced
 
     def remove(self, id: str, serial: int) -> Entry | None:
+        self._left_out.discard(id)
         entry = self._open.pop(id, None) or self._closed.pop(id, None)
         if entry is None:
             return None
@@ -125,6 +133,12 @@ class Shelf:
         """The first wanted entries whose rank comes `after` that one."""
         later = (entry for entry in self if entry.rank > after and is_wanted(entry))
         return heapq.nsmallest(most, later, key=lambda entry: entry.rank)
+
+    def _note_left_out(self, id: str) -> None:
+        if len(self._left_out) < MOST_LEFT_OUT:
+            self._left_out.add(id)
+        else:
+            self._has_lost_count = True
 
     def __iter__(self) -> Iterator[Entry]:
         return chain(self._open.values(), self._closed.values())

@@ -25,7 +25,9 @@ export function choose(changes, field = null) {
 
 // A new filter also turns every table back to its first page.
 export function filterBy(changes, field = null) {
-  const stale = [...address.query.keys()].filter((name) => name.endsWith(".page") || name === "open");
+  const stale = [...address.query.keys()].filter(
+    (name) => name.endsWith(".page") || name === "open",
+  );
   choose({ ...Object.fromEntries(stale.map((name) => [name, ""])), ...changes }, field);
 }
 
@@ -41,7 +43,8 @@ export function followAddress(draw) {
   };
   addEventListener("popstate", () => {
     arrive();
-    if (document.activeElement === document.body) document.querySelector("main").focus({ preventScroll: true });
+    if (document.activeElement === document.body)
+      document.querySelector("main").focus({ preventScroll: true });
   });
   arrive();
 }

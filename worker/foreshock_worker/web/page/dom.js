@@ -26,14 +26,17 @@ export function render(parent, ...children) {
   const focused = document.activeElement;
   updateChildren(parent, flattened(children));
   // An element loses the focus when it is moved.
-  if (focused?.isConnected && document.activeElement !== focused) focused.focus({ preventScroll: true });
+  if (focused?.isConnected && document.activeElement !== focused)
+    focused.focus({ preventScroll: true });
 }
 
 function flattened(children) {
   return children
     .flat(Infinity)
     .filter((child) => child != null && child !== false && child !== "")
-    .map((child) => (child.tag ? child : { tag: "#text", attributes: {}, text: visible(String(child)) }));
+    .map((child) =>
+      child.tag ? child : { tag: "#text", attributes: {}, text: visible(String(child)) },
+    );
 }
 
 function identity({ tag, attributes }) {
@@ -42,7 +45,9 @@ function identity({ tag, attributes }) {
 
 function updateChildren(parent, children) {
   const spare = Map.groupBy(parent.childNodes, (node) => identity(described.get(node)));
-  const nodes = children.map((child) => spare.get(identity(child))?.shift() ?? create(parent, child.tag));
+  const nodes = children.map(
+    (child) => spare.get(identity(child))?.shift() ?? create(parent, child.tag),
+  );
   for (const node of [...spare.values()].flat()) node.remove();
   let next = parent.firstChild;
   nodes.forEach((node, index) => {

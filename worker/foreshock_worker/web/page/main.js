@@ -32,17 +32,28 @@ function tabsOf(source) {
   return source.isBacktest ? [RECORD, PAST, { ...NOW, title: "At the end" }, ...mined] : mined;
 }
 
+// A fault must not leave the last drawing standing as though it were current.
+function contentOf(view) {
+  try {
+    return dataSource.isReady ? view.draw(dataSource) : notice("Waiting for the data…");
+  } catch (error) {
+    reportError(error);
+    return notice(`This view could not be drawn: ${error.message}`);
+  }
+}
+
 function drawPage() {
   const tabs = tabsOf(dataSource);
   const view = [...tabs, ...OTHER_VIEWS].find(({ name }) => name === address.view) ?? tabs[0];
   const trouble = dataSource.isLive && banner(dataSource);
-  document.title = visible(`${trouble ? "⚠ " : ""}${view.name === "key" ? address.name : view.title} · Foreshock`);
-  const content = dataSource.isReady ? view.draw(dataSource) : notice("Waiting for the data…");
+  document.title = visible(
+    `${trouble ? "⚠ " : ""}${view.name === "key" ? address.name : view.title} · Foreshock`,
+  );
   render(
     document.getElementById("page"),
     topBar(dataSource, tabs, view, drawPage),
     h("div.banner", { role: "alert" }, trouble),
-    h("main", { key: `${view.name} ${address.name}`, tabindex: -1 }, content),
+    h("main", { key: `${view.name} ${address.name}`, tabindex: -1 }, contentOf(view)),
   );
 }
 

@@ -1,5 +1,6 @@
 // What the page needs to know of each kind of record: whose it is, its types, and its order.
 
+export const KINDS = ["rule", "group", "episode", "warning", "incident"];
 export const JOINERS = { serial: "→", parallel: "+" };
 
 const inOrder = (a, b) => (a < b ? -1 : Number(a > b));
@@ -14,9 +15,11 @@ export const ORDERS = {
   incident: (a, b) => newestFirst(a, b),
 };
 
-export const newestFirst = (a, b) => inOrder(b.at ?? b.root.time, a.at ?? a.root.time) || inOrder(a.id, b.id);
+export const newestFirst = (a, b) =>
+  inOrder(b.at ?? b.root.time, a.at ?? a.root.time) || inOrder(a.id, b.id);
 export const isPooled = (finding) => finding.key === null;
-export const isOpen = (record) => (record.state ?? "open") === "open" && record.change !== "retired";
+export const isOpen = (record) =>
+  (record.state ?? "open") === "open" && record.change !== "retired";
 
 // The key or pool that a finding was counted on. The same key in two pools is two places.
 export function placeOf({ key, pool }) {

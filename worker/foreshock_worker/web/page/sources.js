@@ -8,7 +8,7 @@
 // The last three give undefined while the answer is on its way.
 
 import { remembered } from "./memory.js";
-import { ORDERS, isOpen, matching, newestFirst, prepared } from "./records.js";
+import { KINDS, ORDERS, isOpen, matching, newestFirst, prepared } from "./records.js";
 
 const ASK_EVERY_MS = 1000;
 // Where drawing is slow, as with 100,000 rules that keep changing, most of the time is the reader's.
@@ -28,12 +28,18 @@ class FileSource {
   isReady = true;
   #records;
   #score;
+  #cut;
 
-  constructor({ source, records, episodes, names, advice, score, until_ms }) {
-    Object.assign(this, { advice, isBacktest: source === "backtest", now: () => until_ms ?? Date.now() });
+  constructor({ source, records, episodes, names, advice, score, until_ms, cut = [] }) {
+    Object.assign(this, {
+      advice,
+      isBacktest: source === "backtest",
+      now: () => until_ms ?? Date.now(),
+    });
     const all = records.concat(episodes.map((row, id) => unpackedEpisode(row, id, names)));
     this.#records = Map.groupBy(all.map(prepared), (record) => record.kind);
     this.#score = score;
+    this.#cut = cut;
   }
 
   open(kind) {
@@ -47,7 +53,7 @@ class FileSource {
   closed(kind, { key, type }) {
     return remembered(`closed ${kind}`, [key, type], () => {
       const items = matching(this.#all(kind), { key, type }).filter((record) => !isOpen(record));
-      return { items: items.sort(newestFirst), hasMore: false };
+      return { items: items.sort(newestFirst), hasMore: this.#cut.includes(kind) };
     });
   }
 
@@ -61,7 +67,9 @@ class FileSource {
 }
 
 function unpackedEpisode([support, ...numbers], id, names) {
-  const [order, key, pool, since, until, announced_at, ...events] = numbers.map((number) => names[number]);
+  const [order, key, pool, since, until, announced_at, ...events] = numbers.map(
+    (number) => names[number],
+  );
   return { kind: "episode", id, support, order, key, pool, since, until, announced_at, events };
 }
 
@@ -73,7 +81,7 @@ class LiveSource {
   // The server's word on Kafka, and when the server itself was last heard if it has gone silent.
   status = null;
   lostSince = null;
-  #records = { rule: new Map(), group: new Map(), warning: new Map(), incident: new Map(), episode: new Map() };
+  #records = Object.fromEntries(KINDS.map((kind) => [kind, new Map()]));
   #sorted = {};
   #answers = new Map();
   #cursor = "";
@@ -104,8 +112,15 @@ class LiveSource {
     // The server reads `?` and `[` as parts of a glob, and the page does not.
     const literal = (name) => name.trim().replace(/[?[]/g, "[$&]");
     const names = Object.entries(filter).map(([field, name]) => [field, literal(name)]);
-    const query = new URLSearchParams([["state", "closed"], ["limit", MOST_CLOSED], ...names.filter(([, name]) => name)]);
-    return this.#answer(`api/${kind}s?${query}`, ({ items, next }) => ({ items: items.map(prepared), hasMore: !!next }));
+    const query = new URLSearchParams([
+      ["state", "closed"],
+      ["limit", MOST_CLOSED],
+      ...names.filter(([, name]) => name),
+    ]);
+    return this.#answer(`api/${kind}s?${query}`, ({ items, next }) => ({
+      items: items.map(prepared),
+      hasMore: !!next,
+    }));
   }
 
   score() {
@@ -124,14 +139,18 @@ class LiveSource {
     try {
       this.#onChange();
     } finally {
-      setTimeout(() => this.#follow(), Math.max(ASK_EVERY_MS, REST_FACTOR * (performance.now() - start)));
+      setTimeout(
+        () => this.#follow(),
+        Math.max(ASK_EVERY_MS, REST_FACTOR * (performance.now() - start)),
+      );
     }
   }
 
   #apply({ status, cursor, is_whole, changed, departed, answeredAt }) {
     this.status = status;
     // The time that an answer takes would make a countdown stutter.
-    if (Math.abs(status.now_ms - answeredAt - this.#clockAheadMs) > 1000) this.#clockAheadMs = status.now_ms - answeredAt;
+    if (Math.abs(status.now_ms - answeredAt - this.#clockAheadMs) > 1000)
+      this.#clockAheadMs = status.now_ms - answeredAt;
     if (!cursor) return;
     for (const [kind, ids] of Object.entries(departed)) {
       if (is_whole) this.#records[kind].clear();

@@ -43,7 +43,11 @@ const formats = {};
 
 export function showTimesIn(timeZone) {
   formats.zone = timeZone;
-  formats.time = new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "medium" });
+  formats.time = new Intl.DateTimeFormat("sv", {
+    timeZone,
+    dateStyle: "short",
+    timeStyle: "medium",
+  });
   formats.name = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "short" });
 }
 

@@ -7,7 +7,8 @@ import { isPooled, placeOf } from "../records.js";
 const APART = "\ud800";
 
 const sideOf = (rule, types) => (types.length > 1 ? [rule.order, ...types] : types).join(APART);
-const linkOf = (rule) => `${sideOf(rule, rule.antecedent)}${APART}${APART}${sideOf(rule, rule.consequent)}${APART}${rule.scope}`;
+const linkOf = (rule) =>
+  `${sideOf(rule, rule.antecedent)}${APART}${APART}${sideOf(rule, rule.consequent)}${APART}${rule.scope}`;
 
 // `rules` come strongest first. The fleet's cascades lead, then those of keys that add to them.
 export function cascadesOf(rules) {
@@ -18,10 +19,20 @@ export function cascadesOf(rules) {
   const keysOf = (rule) => (isPooled(rule) ? keysBehind(rule, byLink.get(linkOf(rule))) : null);
   const found = [...Map.groupBy(rules, placeOf).values()]
     .flatMap((own) => connected(distinct(own, numbers), keysOf))
-    .filter((cascade) => isPooled(cascade[0]) || cascade.some((rule) => !fleetLinks.has(numbers.get(rule))))
-    .map((cascade) => ({ rules: cascade, weight: cascade.reduce((sum, rule) => sum + rule.strength, 0) }))
+    .filter(
+      (cascade) =>
+        isPooled(cascade[0]) || cascade.some((rule) => !fleetLinks.has(numbers.get(rule))),
+    )
+    .map((cascade) => ({
+      rules: cascade,
+      weight: cascade.reduce((sum, rule) => sum + rule.strength, 0),
+    }))
     .sort((a, b) => isPooled(b.rules[0]) - isPooled(a.rules[0]) || b.weight - a.weight);
-  const shape = (cascade) => cascade.rules.map((rule) => numbers.get(rule)).sort().join();
+  const shape = (cascade) =>
+    cascade.rules
+      .map((rule) => numbers.get(rule))
+      .sort()
+      .join();
   return [...Map.groupBy(found, shape).values()].map(([first, ...same]) => ({
     rules: first.rules,
     alsoOn: same.map((cascade) => placeOf(cascade.rules[0])),
@@ -31,11 +42,16 @@ export function cascadesOf(rules) {
 // The rules on the ways to and from the chosen types, the nearest first.
 export function rulesThrough(rules, isChosen) {
   const distances = new Map();
-  for (const [near, far] of [["antecedent", "consequent"], ["consequent", "antecedent"]]) {
+  for (const [near, far] of [
+    ["antecedent", "consequent"],
+    ["consequent", "antecedent"],
+  ]) {
     const reached = new Set(rules.flatMap((rule) => rule[near]).filter(isChosen));
     let left = rules;
     for (let distance = 0; left.length; distance++) {
-      const { true: next, false: rest = [] } = Object.groupBy(left, (rule) => rule[near].some((type) => reached.has(type)));
+      const { true: next, false: rest = [] } = Object.groupBy(left, (rule) =>
+        rule[near].some((type) => reached.has(type)),
+      );
       if (!next) break;
       for (const rule of next) {
         distances.set(rule, Math.min(distance, distances.get(rule) ?? distance));
@@ -44,7 +60,9 @@ export function rulesThrough(rules, isChosen) {
       left = rest;
     }
   }
-  return rules.filter((rule) => distances.has(rule)).sort((a, b) => distances.get(a) - distances.get(b));
+  return rules
+    .filter((rule) => distances.has(rule))
+    .sort((a, b) => distances.get(a) - distances.get(b));
 }
 
 // A serial rule and its parallel twin are one link.
@@ -55,7 +73,10 @@ function distinct(rules, numbers) {
 
 // The keys whose own rules hold most of a pooled rule's hits, or null if it is more widely spread.
 function keysBehind(pooled, same) {
-  const own = same.filter((rule) => !isPooled(rule) && rule.order === pooled.order && (rule.pool ?? "all") === pooled.pool);
+  const own = same.filter(
+    (rule) =>
+      !isPooled(rule) && rule.order === pooled.order && (rule.pool ?? "all") === pooled.pool,
+  );
   const hits = own.reduce((sum, rule) => sum + rule.support, 0);
   return 2 * hits > pooled.support ? own.map((rule) => rule.key) : null;
 }
@@ -71,7 +92,8 @@ function connected(rules, keysOf) {
   };
   const firstAt = new Map();
   rules.forEach((rule, index) => {
-    const sites = (type) => (everywhere.has(type) ? type : keys[index].map((key) => `${type}${APART}${key}`));
+    const sites = (type) =>
+      everywhere.has(type) ? type : keys[index].map((key) => `${type}${APART}${key}`);
     for (const site of rule.types.flatMap(sites)) {
       if (firstAt.has(site)) parents[top(index)] = top(firstAt.get(site));
       else firstAt.set(site, index);

@@ -18,18 +18,30 @@ ruler.font = `12.5px ${getComputedStyle(document.body).getPropertyValue("--mono"
 
 // Draws `shown`, which are some of `all`. It is `all` that says where the cascade starts and ends.
 export function drawCascade(shown, all, isChosen, room) {
-  const layouts = (room < LEAST_WIDTH ? [rightwards, downwards] : [rightwards]).map((flow) => laidOut(shown, flow, room));
-  const { flow, nodes, links, width, height } = layouts.find((each) => each.width <= room) ?? layouts.sort((a, b) => a.width - b.width)[0];
-  const [causes, effects] = ["antecedent", "consequent"].map((side) => new Set(all.flatMap((rule) => rule[side])));
+  const layouts = (room < LEAST_WIDTH ? [rightwards, downwards] : [rightwards]).map((flow) =>
+    laidOut(shown, flow, room),
+  );
+  const { flow, nodes, links, width, height } =
+    layouts.find((each) => each.width <= room) ?? layouts.sort((a, b) => a.width - b.width)[0];
+  const [causes, effects] = ["antecedent", "consequent"].map(
+    (side) => new Set(all.flatMap((rule) => rule[side])),
+  );
   const styles = ({ types }) => [
     !types.some((type) => effects.has(type)) && "starts",
     !types.some((type) => causes.has(type)) && "ends",
     types.some(isChosen) && "chosen",
   ];
-  const lit = ({ type, target, currentTarget }) => highlight(currentTarget, /over|in$/.test(type) && target);
+  const lit = ({ type, target, currentTarget }) =>
+    highlight(currentTarget, /over|in$/.test(type) && target);
   return h(
     "svg",
-    { viewBox: `0 0 ${width} ${height}`, width, style: `min-width: ${width * SMALLEST_SCALE}px`, onpointerover: lit, onpointerleave: lit },
+    {
+      viewBox: `0 0 ${width} ${height}`,
+      width,
+      style: `min-width: ${width * SMALLEST_SCALE}px`,
+      onpointerover: lit,
+      onpointerleave: lit,
+    },
     links.toReversed().map((link) => drawLine(link, flow)),
     nodes
       .toSorted((a, b) => a.rank - b.rank || a.across - b.across)
@@ -65,35 +77,53 @@ function linksOf(rules, flow) {
     const name = JSON.stringify([types, types.length > 1 && order, twin]);
     const width = 20 + Math.max(14, ...lines.map((line) => ruler.measureText(line).width));
     const size = box(width, 11 + LINE_HEIGHT * lines.length, flow);
-    if (!nodes.has(name)) nodes.set(name, { name, number: nodes.size, types, title, lines, ...size });
+    if (!nodes.has(name))
+      nodes.set(name, { name, number: nodes.size, types, title, lines, ...size });
     return nodes.get(name);
   };
   return rules.map((rule) => {
     const [from, to] = [rule.antecedent, rule.consequent].map((types) => nodeOf(types, rule.order));
     const text = duration(rule.lead_time_ms.p50);
     const label = { text, ...box(10 + 6.6 * text.length, 18, flow) };
-    return { rule, from, to: to === from ? nodeOf(rule.consequent, rule.order, "again") : to, label };
+    return {
+      rule,
+      from,
+      to: to === from ? nodeOf(rule.consequent, rule.order, "again") : to,
+      label,
+    };
   });
 }
 
 // A name is never cut short, as two may differ in any one letter.
 function wrapped(name) {
   const most = Math.max(LETTERS_ON_A_LINE, Math.ceil(2 * Math.sqrt(name.length)));
-  return name.match(new RegExp(`.{1,${most}}$|.{${Math.floor(most / 2)},${most - 1}}[ _./:-]|.{${most}}`, "gu")) ?? [""];
+  return (
+    name.match(
+      new RegExp(`.{1,${most}}$|.{${Math.floor(most / 2)},${most - 1}}[ _./:-]|.{${most}}`, "gu"),
+    ) ?? [""]
+  );
 }
 
 function drawBox({ along, across, width, height }, lines, radius, flow) {
   const [x, y] = flow(along, across);
   return [
     h("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: radius }),
-    lines.map((line, index) => h("text", { x, y: y + LINE_HEIGHT * (index - (lines.length - 1) / 2) }, line)),
+    lines.map((line, index) =>
+      h("text", { x, y: y + LINE_HEIGHT * (index - (lines.length - 1) / 2) }, line),
+    ),
   ];
 }
 
 function drawNode(node, styles, flow) {
   const [type] = node.types;
   const onclick = () => filterBy({ type: chosen("type") === type ? "" : type });
-  const attributes = { key: node.name, class: styles.filter(Boolean).join(" "), role: "button", "aria-label": node.title, "data-nodes": node.number };
+  const attributes = {
+    key: node.name,
+    class: styles.filter(Boolean).join(" "),
+    role: "button",
+    "aria-label": node.title,
+    "data-nodes": node.number,
+  };
   return h("g.node", { ...attributes, ...pressable(onclick) }, drawBox(node, node.lines, 7, flow));
 }
 
@@ -101,7 +131,12 @@ function drawLabel({ rule, from, to, label }, flow) {
   const figures = `${figure(rule.support)} of ${figure(rule.antecedent_support)} (${percent(rule.confidence)})`;
   const title = `${from.title} ⇒ ${to.title}, typically ${label.text} later: ${figures}`;
   const onclick = () => location.assign(href("rule", rule.id));
-  const attributes = { key: rule.id, role: "link", "data-nodes": `${from.number} ${to.number}`, ...pressable(onclick) };
+  const attributes = {
+    key: rule.id,
+    role: "link",
+    "data-nodes": `${from.number} ${to.number}`,
+    ...pressable(onclick),
+  };
   return h("g.label", attributes, h("title", title), drawBox(label, [label.text], 9, flow));
 }
 
@@ -112,7 +147,11 @@ function pressable(onclick) {
     event.preventDefault();
     onclick();
   };
-  const lit = ({ type, target }) => highlight(target.ownerSVGElement, type === "focus" && target.matches(":focus-visible") && target);
+  const lit = ({ type, target }) =>
+    highlight(
+      target.ownerSVGElement,
+      type === "focus" && target.matches(":focus-visible") && target,
+    );
   return { tabindex: 0, onclick, onkeydown, onfocus: lit, onblur: lit };
 }
 
@@ -128,14 +167,20 @@ function drawLine({ rule, from, to, path, backwards }, flow) {
   const neck = tip - direction * HEAD_LENGTH;
   const bends = stops.map((stop, index) => {
     const last = stops[index - 1] ?? first;
-    const [start, end] = [edge(last, 1), edge(stop, -1) - (stop === to ? direction * HEAD_LENGTH : 0)];
+    const [start, end] = [
+      edge(last, 1),
+      edge(stop, -1) - (stop === to ? direction * HEAD_LENGTH : 0),
+    ];
     const middle = (start + end) / 2;
     return `L${at(start, last)} C${at(middle, last)} ${at(middle, stop)} ${at(end, stop)}`;
   });
   return h(
     "g.link",
     { key: `${rule.id} line`, class: rule.scope, "data-nodes": `${from.number} ${to.number}` },
-    h("path.line", { d: `M${at(edge(from, 1, from.length), from)} ${bends.join(" ")} L${at(neck, to)}`, "stroke-width": 0.8 + 2.2 * rule.confidence }),
+    h("path.line", {
+      d: `M${at(edge(from, 1, from.length), from)} ${bends.join(" ")} L${at(neck, to)}`,
+      "stroke-width": 0.8 + 2.2 * rule.confidence,
+    }),
     h("path.head", { d: `M${at(tip, to)} L${at(neck, to, -4)} L${at(neck, to, 4)} z` }),
   );
 }
@@ -145,6 +190,12 @@ function highlight(picture, target) {
   const pointed = target && target.closest("[data-nodes]")?.dataset.nodes;
   const parts = [...picture.querySelectorAll("[data-nodes]")];
   const touches = (nodes) => nodes === pointed || nodes.split(" ").includes(pointed);
-  const near = new Set(parts.map((part) => part.dataset.nodes).filter(touches).flatMap((nodes) => [nodes, ...nodes.split(" ")]));
-  for (const part of parts) part.toggleAttribute("data-faded", Boolean(pointed) && !near.has(part.dataset.nodes));
+  const near = new Set(
+    parts
+      .map((part) => part.dataset.nodes)
+      .filter(touches)
+      .flatMap((nodes) => [nodes, ...nodes.split(" ")]),
+  );
+  for (const part of parts)
+    part.toggleAttribute("data-faded", Boolean(pointed) && !near.has(part.dataset.nodes));
 }

@@ -45,7 +45,8 @@ function intoRanks(nodes) {
   nodes.forEach(depth);
   // Where that makes links shorter in all, a node moves up to its nearest effect.
   for (const node of nodes.toSorted((a, b) => b.rank - a.rank)) {
-    if (node.after.length > node.before.length) node.rank = Math.min(...node.after.map((next) => next.rank)) - 2;
+    if (node.after.length > node.before.length)
+      node.rank = Math.min(...node.after.map((next) => next.rank)) - 2;
   }
   const ranks = Array.from({ length: 1 + Math.max(...nodes.map(depth)) }, () => []);
   for (const node of nodes) ranks[node.rank].push(node);
@@ -76,7 +77,8 @@ function placeAlong(ranks, room) {
   const bendGap = Math.max(1, Math.min(BEND_GAP, free / (sum(bends) || 1)));
   let start = MARGIN;
   ranks.forEach((rank, index) => {
-    for (const node of rank) Object.assign(node, { along: start + spans[index] / 2, span: spans[index] });
+    for (const node of rank)
+      Object.assign(node, { along: start + spans[index] / 2, span: spans[index] });
     start += spans[index] + RANK_GAP + bendGap * bends[index];
   });
   return start - RANK_GAP + MARGIN;

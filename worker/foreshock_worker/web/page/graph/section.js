@@ -26,14 +26,25 @@ export function cascadesSection(rules, { type = "", confidence = 0, hasPlace = t
       .filter(({ wanted }) => wanted.length);
     if (!cascades.length) return null;
     const drawn = cut(cascades, most);
-    const pictures = drawn.map((cascade) => cascadeFigure(cascade, isChosen ?? (() => false), hasPlace, room));
-    const note = "Each link shows its typical lead time, and a thicker one is surer. Choose a type to follow it, or a time for its evidence.";
-    return section("cascades", "Cascades", { note }, h("div.graph", pictures), graphFoot(cascades, drawn, most));
+    const pictures = drawn.map((cascade) =>
+      cascadeFigure(cascade, isChosen ?? (() => false), hasPlace, room),
+    );
+    const note =
+      "Each link shows its typical lead time, and a thicker one is surer. Choose a type to follow it, or a time for its evidence.";
+    return section(
+      "cascades",
+      "Cascades",
+      { note },
+      h("div.graph", pictures),
+      graphFoot(cascades, drawn, most),
+    );
   });
 }
 
 function wantedRules(rules, isChosen, confidence) {
-  const sure = confidence ? rules.filter((rule) => wholePercent(rule.confidence) >= confidence) : rules;
+  const sure = confidence
+    ? rules.filter((rule) => wholePercent(rule.confidence) >= confidence)
+    : rules;
   return isChosen ? rulesThrough(sure, isChosen) : sure;
 }
 
@@ -55,14 +66,26 @@ function cascadeFigure({ rules, wanted, alsoOn }, isChosen, hasPlace, room) {
   const caption = [
     placeLink({ ...first, keys: null }),
     alsoOn.length > 0 && h("span.quiet", ` and, with figures of their own, ${others}`),
-    isPooled(first) && wanted.length > 1 && h("span.quiet", " · Each link is counted on its own, so a whole path need not have happened on one key."),
+    isPooled(first) &&
+      wanted.length > 1 &&
+      h(
+        "span.quiet",
+        " · Each link is counted on its own, so a whole path need not have happened on one key.",
+      ),
   ];
   const key = rules.reduce((least, { id }) => (id < least ? id : least), first.id);
-  return h("figure.cascade", { key }, hasPlace && h("figcaption", caption), h("div.scroll", drawCascade(wanted, rules, isChosen, room)));
+  return h(
+    "figure.cascade",
+    { key },
+    hasPlace && h("figcaption", caption),
+    h("div.scroll", drawCascade(wanted, rules, isChosen, room)),
+  );
 }
 
 function graphFoot(cascades, drawn, most) {
-  const [all, shown] = [cascades, drawn].map((some) => some.reduce((sum, { wanted }) => sum + wanted.length, 0));
+  const [all, shown] = [cascades, drawn].map((some) =>
+    some.reduce((sum, { wanted }) => sum + wanted.length, 0),
+  );
   const hasNeighbours = drawn.some(({ wanted }) => wanted.some((rule) => rule.scope));
   const legend = h(
     "p.legend.quiet",
@@ -71,7 +94,11 @@ function graphFoot(cascades, drawn, most) {
     hasNeighbours && h("span", h("i.dashes"), "on a neighbour"),
   );
   const step = (title, links, isPossible) =>
-    h("button", { onclick: () => isPossible && choose({ links }), "aria-disabled": !isPossible }, title);
+    h(
+      "button",
+      { onclick: () => isPossible && choose({ links }), "aria-disabled": !isPossible },
+      title,
+    );
   const steps = (shown < all || most > LINKS_AT_FIRST) && [
     h("span.quiet", `${figure(shown)} of ${counted(all, "link")}`),
     step("Fewer", Math.ceil(most / 2), most > 6),

@@ -16,10 +16,19 @@ export function firstZone(source) {
 export function topBar(source, tabs, view, redraw) {
   const filter = { key: chosen("key"), type: chosen("type") };
   const tab = ({ name, title }) =>
-    h("a", { href: href(name, null, filter), "aria-current": name === view.name ? "page" : null }, title);
+    h(
+      "a",
+      { href: href(name, null, filter), "aria-current": name === view.name ? "page" : null },
+      title,
+    );
   return h(
     "header",
-    h("a.brand", { href: "#/" }, h("svg", { viewBox: "0 0 64 24", "aria-hidden": true }, h("path", { d: LOGO })), "Foreshock"),
+    h(
+      "a.brand",
+      { href: "#/" },
+      h("svg", { viewBox: "0 0 64 24", "aria-hidden": true }, h("path", { d: LOGO })),
+      "Foreshock",
+    ),
     h("nav", tabs.map(tab)),
     h("div.standing", standing(source), zoneSwitch(source, redraw)),
   );
@@ -28,7 +37,10 @@ export function topBar(source, tabs, view, redraw) {
 function standing({ isLive, isBacktest, name, status, lostSince }) {
   if (!isLive) return h("span", isBacktest ? "Backtest" : "Report");
   const state = lostSince ? "No server" : (STATE_NAMES[status?.state] ?? "Connecting");
-  return [name !== "foreshock" && h("span", name), h("span.state", { class: state === "Live" && "live" }, state)];
+  return [
+    name !== "foreshock" && h("span", name),
+    h("span.state", { class: state === "Live" && "live" }, state),
+  ];
 }
 
 function zoneSwitch(source, redraw) {
@@ -50,7 +62,8 @@ export function banner(source) {
 
 function troubles({ status, lostSince, isReady }) {
   const asOf = (time) => (isReady && time ? ` This is how things stood at ${moment(time)}.` : "");
-  if (lostSince) return [`Lost the server, and trying again.${asOf(lostSince)} If you had signed in, reload.`];
+  if (lostSince)
+    return [`Lost the server, and trying again.${asOf(lostSince)} If you had signed in, reload.`];
   if (!status) return [];
   const { state, trouble, heard_ms, workers, missing, overfull, unreadable } = status;
   if (state === "lost") return [`Lost Kafka, and trying again: ${trouble}.${asOf(heard_ms)}`];
@@ -58,8 +71,11 @@ function troubles({ status, lostSince, isReady }) {
   return [
     state === "reading" && isReady && `Reading the topics again.${asOf(heard_ms)}`,
     workers === 0 && "No worker is running, so nothing new will be warned of.",
-    missing.length > 0 && `There is no topic ${missing.join(" or ")}: the workers may be of an earlier release.`,
-    overfull.length > 0 && `Some open ${overfull.map((kind) => `${kind}s`).join(" and ")} have been left out: raise serve-memory.`,
-    unreadable > 0 && `Left out ${counted(unreadable, "record")} that could not be read. The server's log says why.`,
+    missing.length > 0 &&
+      `There is no topic ${missing.join(" or ")}: the workers may be of an earlier release.`,
+    overfull.length > 0 &&
+      `Some open ${overfull.map((kind) => `${kind}s`).join(" and ")} have been left out: raise serve-memory.`,
+    unreadable > 0 &&
+      `Left out ${counted(unreadable, "record")} that could not be read. The server's log says why.`,
   ];
 }

@@ -17,7 +17,12 @@ export function incidentList(source, name, incidents, empty) {
   );
   const { shown, pager } = paged(name, joined, 6);
   return [
-    joined.length > 0 && h("div.cards", { key: "cards" }, shown.map((incident) => incidentCard(source, incident))),
+    joined.length > 0 &&
+      h(
+        "div.cards",
+        { key: "cards" },
+        shown.map((incident) => incidentCard(source, incident)),
+      ),
     pager,
     lone.length > 0 && h("div.lone", { key: "lone" }, loneAlarms(source, `${name}-lone`, lone)),
   ];
@@ -27,7 +32,11 @@ export function incidentSummary(source, incident) {
   const { root, events, owners, state, last_at: lastAt } = incident;
   const keys = owners.length > 1 && ` on ${counted(owners.length, "key")}`;
   const sinceLast = () => ` · the last ${wholeSeconds(source.now() - Date.parse(lastAt))} ago`;
-  return [`${momentNear(root.time, source.now())} · ${counted(events, "alarm")}`, keys, state === "open" && sinceLast()];
+  return [
+    `${momentNear(root.time, source.now())} · ${counted(events, "alarm")}`,
+    keys,
+    state === "open" && sinceLast(),
+  ];
 }
 
 // Each alarm is a dot, at the end of a line from the one that it was put down to.
@@ -54,7 +63,13 @@ function alarmInWords({ key, type, count }, cause, root) {
     chip(type),
     count > 1 && h("span.whole", ` ×${figure(count)}`),
     key !== root.key && [" on ", keyLink({ key })],
-    cause && h("span.quiet", " after ", h("bdi", cause.type), cause.key !== key && [" on ", h("bdi", cause.key)]),
+    cause &&
+      h(
+        "span.quiet",
+        " after ",
+        h("bdi", cause.type),
+        cause.key !== key && [" on ", h("bdi", cause.key)],
+      ),
   ];
 }
 
@@ -64,7 +79,12 @@ function incidentCard(source, incident) {
   return h(
     "article.incident",
     { key: id },
-    h("h3", h("a", { href: href("incident", id) }, h("bdi", root.type)), h("span.quiet", " on "), keyLink({ key: root.key, pool })),
+    h(
+      "h3",
+      h("a", { href: href("incident", id) }, h("bdi", root.type)),
+      h("span.quiet", " on "),
+      keyLink({ key: root.key, pool }),
+    ),
     h("p.quiet", incidentSummary(source, incident)),
     timeline(incident, alarms.slice(0, ALARMS_ON_A_CARD)),
     more > 0 && h("a.more", { href: href("incident", id) }, `and ${figure(more)} more`),
@@ -74,10 +94,25 @@ function incidentCard(source, incident) {
 function loneAlarms(source, name, incidents) {
   const title = ({ id, root }) => h("a", { href: href("incident", id) }, chip(root.type));
   const columns = [
-    column("Key", "place", ({ root }) => root.key, ({ root, pool }) => keyLink({ key: root.key, pool })),
+    column(
+      "Key",
+      "place",
+      ({ root }) => root.key,
+      ({ root, pool }) => keyLink({ key: root.key, pool }),
+    ),
     column("Alarm", "pattern", ({ root }) => root.type, title),
-    column("Times", "number", ({ events }) => events, ({ events }) => figure(events)),
-    column("Began", "date", ({ root }) => root.time, ({ root }) => momentNear(root.time, source.now())),
+    column(
+      "Times",
+      "number",
+      ({ events }) => events,
+      ({ events }) => figure(events),
+    ),
+    column(
+      "Began",
+      "date",
+      ({ root }) => root.time,
+      ({ root }) => momentNear(root.time, source.now()),
+    ),
   ];
   const heading = h("h3", "On their own", h("span.count", figure(incidents.length)));
   return [heading, table(name, incidents, { columns, pageSize: 8 })];

@@ -15,25 +15,40 @@ export function chips(types, order, style = "") {
 
 export function section(name, title, { count, note }, ...content) {
   const heading = h("h2", title, count > 0 && h("span.count", figure(count)));
-  return h("section", { key: name, id: name }, h("div.title", heading, note && h("p.quiet", note)), content);
+  return h(
+    "section",
+    { key: name, id: name },
+    h("div.title", heading, note && h("p.quiet", note)),
+    content,
+  );
 }
 
 export function keyLink({ key, pool }) {
-  const link = key === "" ? h("span.quiet", "no key") : h("a", { href: href("key", key) }, h("bdi", key));
-  return [link, pool && h("span.quiet", " in ", h("bdi", pool))];
+  const link =
+    key === "" ? h("span.quiet", "no key") : h("a", { href: href("key", key) }, h("bdi", key));
+  return [link, pool && pool !== "all" && h("span.quiet", " in ", h("bdi", pool))];
 }
 
 export function placeLink(finding) {
   if (!isPooled(finding)) return keyLink(finding);
   const name = finding.pool === "all" ? "Fleet" : placeOf(finding);
-  return [h("b", h("bdi", name)), finding.keys && h("span.quiet.whole", ` ${counted(finding.keys, "key")}`)];
+  return [
+    h("b", h("bdi", name)),
+    finding.keys && h("span.quiet.whole", ` ${counted(finding.keys, "key")}`),
+  ];
 }
 
 export function meter(share) {
-  return [percent(share), h("span.meter", share != null && h("i", { style: `width: ${100 * share}%` }))];
+  return [
+    percent(share),
+    h("span.meter", share != null && h("i", { style: `width: ${100 * share}%` })),
+  ];
 }
 
 // Pairs of a term and what is to be said of it. A pair with nothing to say is left out.
 export function facts(...pairs) {
-  return h("dl.facts", pairs.filter(([, value]) => value).map(([term, value]) => [h("dt", term), h("dd", value)]));
+  return h(
+    "dl.facts",
+    pairs.filter(([, value]) => value).map(([term, value]) => [h("dt", term), h("dd", value)]),
+  );
 }

@@ -35,7 +35,15 @@ export function paged(name, rows, pageSize) {
     return h("button", { onclick, "aria-disabled": !isPossible }, title);
   };
   const range = `${figure(page * pageSize + 1)} to ${figure(page * pageSize + shown.length)} of ${figure(rows.length)}`;
-  const pager = last > 0 && h("div.pager", { key: "pager" }, h("p.quiet", range), turn("Previous", page - 1), turn("Next", page + 1));
+  const pager =
+    last > 0 &&
+    h(
+      "div.pager",
+      { key: "pager" },
+      h("p.quiet", range),
+      turn("Previous", page - 1),
+      turn("Next", page + 1),
+    );
   return { shown, pager };
 }
 
@@ -44,7 +52,8 @@ function sorted(name, rows, columns) {
   const { value } = columns.find(({ title }) => title === sort.replace(/^-/, "")) ?? {};
   if (!value) return rows;
   const direction = sort.startsWith("-") ? -1 : 1;
-  const compare = (a, b) => (typeof a === "string" ? collator.compare(a, b) : (a ?? -1) - (b ?? -1));
+  const compare = (a, b) =>
+    typeof a === "string" ? collator.compare(a, b) : (a ?? -1) - (b ?? -1);
   return remembered(`sorted ${name}`, [rows, sort], () =>
     rows
       .map((row) => [value(row), row])
@@ -57,22 +66,33 @@ function sorted(name, rows, columns) {
 function heading(name, { title, style, value, scale }) {
   const sort = chosen(`${name}.sort`);
   const [first, second] = style.includes("number") ? [`-${title}`, title] : [title, `-${title}`];
-  const onclick = () => choose({ [`${name}.sort`]: sort === first ? second : first, [`${name}.page`]: "", open: "" });
+  const onclick = () =>
+    choose({ [`${name}.sort`]: sort === first ? second : first, [`${name}.page`]: "", open: "" });
   const order = (sort === title && "ascending") || (sort === `-${title}` && "descending") || null;
   const label = value ? h("button", { onclick }, title) : (scale ?? h("span", title));
   return h("th", { class: style, scope: "col", "aria-sort": order }, label);
 }
 
 function tableRow(row, columns, details) {
-  const cells = columns.map(({ title, style, cell }) => h("td", { class: style, "data-title": title }, cell(row)));
+  const cells = columns.map(({ title, style, cell }) =>
+    h("td", { class: style, "data-title": title }, cell(row)),
+  );
   if (!details) return h("tr", { key: row.id }, cells);
   const isExpanded = chosen("open") === row.id;
   const onclick = ({ target }) => {
     if (!target.closest("a")) choose({ open: isExpanded ? "" : row.id }, "open");
   };
-  const opener = h("td.opener", h("button", { "aria-expanded": isExpanded, "aria-label": "Evidence" }));
+  const opener = h(
+    "td.opener",
+    h("button", { "aria-expanded": isExpanded, "aria-label": "Evidence" }),
+  );
   return [
     h("tr.opens", { key: row.id, class: isExpanded && "expanded", onclick }, opener, cells),
-    isExpanded && h("tr.details", { key: `${row.id} details` }, h("td", { colspan: cells.length + 1 }, details(row))),
+    isExpanded &&
+      h(
+        "tr.details",
+        { key: `${row.id} details` },
+        h("td", { colspan: cells.length + 1 }, details(row)),
+      ),
   ];
 }

@@ -8,12 +8,18 @@ import { column, table } from "./table.js";
 
 const OUTCOMES = { open: "Open", hit: "Came true", miss: "Did not come" };
 
-const noticeMs = (warning) => warning.came_at && Date.parse(warning.came_at) - Date.parse(warning.at);
+const noticeMs = (warning) =>
+  warning.came_at && Date.parse(warning.came_at) - Date.parse(warning.at);
 
 export function openWarningsTable(source, warnings, { empty, hasPlace = true }) {
   const now = source.now();
   const columns = [
-    column("Time left", "left", (warning) => Date.parse(warning.until), (warning) => timeLeft(warning, now)),
+    column(
+      "Time left",
+      "left",
+      (warning) => Date.parse(warning.until),
+      (warning) => timeLeft(warning, now),
+    ),
     ...sharedColumns(hasPlace),
     column("By", "date", null, (warning) => momentNear(warning.until, now)),
   ];
@@ -24,14 +30,30 @@ export function closedWarningsTable(warnings, { empty, hasPlace = true }) {
   const columns = [
     column("Outcome", "left", (warning) => warning.state, outcome),
     ...sharedColumns(hasPlace),
-    column("Raised", "date", (warning) => warning.at, (warning) => minute(warning.at)),
+    column(
+      "Raised",
+      "date",
+      (warning) => warning.at,
+      (warning) => minute(warning.at),
+    ),
   ];
-  return table("closed-warnings", warnings, { columns, pageSize: 12, details: warningDetails, empty });
+  return table("closed-warnings", warnings, {
+    columns,
+    pageSize: 12,
+    details: warningDetails,
+    empty,
+  });
 }
 
 export function warningDetails(warning) {
   const { id, key, because, came_at: cameAt } = warning;
-  const cause = (event) => h("div", chip(event.type), event.key !== key && [" on ", keyLink(event)], ` at ${moment(event.time)}`);
+  const cause = (event) =>
+    h(
+      "div",
+      chip(event.type),
+      event.key !== key && [" on ", keyLink(event)],
+      ` at ${moment(event.time)}`,
+    );
   const list = facts(
     ["Because", because.map(cause)],
     ["Raised", moment(warning.at)],
@@ -50,21 +72,41 @@ export function outcome(warning) {
 // A worker calls a warning missed only once it has caught up, so one can be open past its time.
 export function timeLeft(warning, now) {
   const [soonestMs, latestMs] = [warning.from, warning.until].map((time) => Date.parse(time) - now);
-  if (latestMs <= 0) return [h("b", "Time is up"), h("span.quiet", ` ${wholeSeconds(-latestMs)} ago`)];
+  if (latestMs <= 0)
+    return [h("b", "Time is up"), h("span.quiet", ` ${wholeSeconds(-latestMs)} ago`)];
   const isDue = soonestMs <= 0;
   const start = isDue ? " due now" : ` due in ${wholeSeconds(soonestMs)}`;
-  return [h("b.countdown", { class: isDue && "due" }, wholeSeconds(latestMs)), h("span.quiet", start)];
+  return [
+    h("b.countdown", { class: isDue && "due" }, wholeSeconds(latestMs)),
+    h("span.quiet", start),
+  ];
 }
 
 function sharedColumns(hasPlace) {
   const reason = (warning) => [
-    chips(warning.because.map((event) => event.type), "parallel"),
-    h("span.quiet.whole", ` led to it ${figure(warning.hits)} of ${counted(warning.trials, "time")}`),
+    chips(
+      warning.because.map((event) => event.type),
+      "parallel",
+    ),
+    h(
+      "span.quiet.whole",
+      ` led to it ${figure(warning.hits)} of ${counted(warning.trials, "time")}`,
+    ),
   ];
   return [
     hasPlace && column("Key", "place", (warning) => warning.key, keyLink),
-    column("Expected", "expected", (warning) => warning.expect, (warning) => chip(warning.expect, "ends")),
-    column("Probability", "number", (warning) => warning.probability, (warning) => meter(warning.probability)),
+    column(
+      "Expected",
+      "expected",
+      (warning) => warning.expect,
+      (warning) => chip(warning.expect, "ends"),
+    ),
+    column(
+      "Probability",
+      "number",
+      (warning) => warning.probability,
+      (warning) => meter(warning.probability),
+    ),
     column("Reason", "pattern reason", null, reason),
   ].filter(Boolean);
 }

@@ -11,17 +11,36 @@ export function lagsPicture({ lags: { edges_ms: edges, seen, chance }, window_ms
   const top = roundUp(Math.max(...seen, ...chance));
   // Every bin is drawn as wide as the others, however long it lasts.
   const placeOfLag = (ms) => {
-    const bin = Math.min(bins - 1, Math.max(0, edges.findLastIndex((edge) => edge <= ms)));
-    return Math.min(1, Math.max(0, (bin + (ms - edges[bin]) / (edges[bin + 1] - edges[bin] || 1)) / bins));
+    const bin = Math.min(
+      bins - 1,
+      Math.max(
+        0,
+        edges.findLastIndex((edge) => edge <= ms),
+      ),
+    );
+    return Math.min(
+      1,
+      Math.max(0, (bin + (ms - edges[bin]) / (edges[bin + 1] - edges[bin] || 1)) / bins),
+    );
   };
   const counts = seen.map((count, bin) => {
     const title = `${durations(edges[bin], edges[bin + 1])}: ${figure(count)}, against ${figure(Number(chance[bin].toPrecision(2)))} by chance`;
     return bar("seen", [(bin + 0.08) / bins, (bin + 0.92) / bins], count / top, title);
   });
-  const steps = chance.flatMap((count, bin) => [[bin / bins, count / top], [(bin + 1) / bins, count / top]]);
+  const steps = chance.flatMap((count, bin) => [
+    [bin / bins, count / top],
+    [(bin + 1) / bins, count / top],
+  ]);
   const every = Math.ceil(bins / MOST_LAG_TICKS);
-  const xTicks = edges.map((ms, bin) => [bin / bins, duration(ms)]).filter((_, bin) => bin % every === 0);
-  const axes = { label: "Lags against chance", xTicks, yTicks: ticksUpTo(top, figure), xTitle: "time after the cause" };
+  const xTicks = edges
+    .map((ms, bin) => [bin / bins, duration(ms)])
+    .filter((_, bin) => bin % every === 0);
+  const axes = {
+    label: "Lags against chance",
+    xTicks,
+    yTicks: ticksUpTo(top, figure),
+    xTitle: "time after the cause",
+  };
   return h(
     "figure.lags",
     h(
@@ -30,6 +49,11 @@ export function lagsPicture({ lags: { edges_ms: edges, seen, chance }, window_ms
       h("span", h("i.stroke.chance"), "by chance"),
       window && h("span", h("i.swatch.window"), "the rule's window"),
     ),
-    plot(axes, window && bar("window", [window.from, window.until].map(placeOfLag), 1), counts, path("chance", steps)),
+    plot(
+      axes,
+      window && bar("window", [window.from, window.until].map(placeOfLag), 1),
+      counts,
+      path("chance", steps),
+    ),
   );
 }

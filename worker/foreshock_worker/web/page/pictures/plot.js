@@ -8,14 +8,30 @@ export const fromBottom = (share) => fromLeft(1 - share);
 
 // A tick is a place and its text.
 export function plot({ label, xTicks, yTicks, xTitle }, ...marks) {
-  const rule = ([y, text]) => [segment("grid", [0, y], [1, y]), h("text.y", { x: -7, y: fromBottom(y) }, text)];
-  const tick = ([x, text, anchor]) => h("text.x", { x: fromLeft(x), y: "100%", dy: 16, class: anchor }, text);
-  const picture = h("svg", { role: "img", "aria-label": label }, yTicks.map(rule), xTicks.map(tick), marks);
+  const rule = ([y, text]) => [
+    segment("grid", [0, y], [1, y]),
+    h("text.y", { x: -7, y: fromBottom(y) }, text),
+  ];
+  const tick = ([x, text, anchor]) =>
+    h("text.x", { x: fromLeft(x), y: "100%", dy: 16, class: anchor }, text);
+  const picture = h(
+    "svg",
+    { role: "img", "aria-label": label },
+    yTicks.map(rule),
+    xTicks.map(tick),
+    marks,
+  );
   return [h("div.plot", picture), xTitle && h("p.axis-title", xTitle)];
 }
 
 export function segment(style, [x1, y1], [x2, y2]) {
-  return h("line", { class: style, x1: fromLeft(x1), y1: fromBottom(y1), x2: fromLeft(x2), y2: fromBottom(y2) });
+  return h("line", {
+    class: style,
+    x1: fromLeft(x1),
+    y1: fromBottom(y1),
+    x2: fromLeft(x2),
+    y2: fromBottom(y2),
+  });
 }
 
 export function path(style, points) {
@@ -23,11 +39,20 @@ export function path(style, points) {
 }
 
 export function dot(style, [x, y], radius, title) {
-  return h("circle", { class: style, cx: fromLeft(x), cy: fromBottom(y), r: radius }, h("title", title));
+  return h(
+    "circle",
+    { class: style, cx: fromLeft(x), cy: fromBottom(y), r: radius },
+    h("title", title),
+  );
 }
 
 export function bar(style, [left, right], height, title) {
-  const size = { x: fromLeft(left), width: fromLeft(right - left), y: fromBottom(height), height: fromLeft(height) };
+  const size = {
+    x: fromLeft(left),
+    width: fromLeft(right - left),
+    y: fromBottom(height),
+    height: fromLeft(height),
+  };
   return h("rect", { class: style, ...size }, title && h("title", title));
 }
 

@@ -16,17 +16,27 @@ export function overTime({ periods, period_ms: periodMs }, { title, field, text,
   if (periods.length < 2 || !known.length) return null;
   const [firstMs, lastMs] = [periods[0].start_ms, periods.at(-1).start_ms];
   const isSparse = (lastMs - firstMs) / periodMs >= MOST_SLOTS;
-  const slotOf = (period) => (isSparse ? periods.indexOf(period) : (period.start_ms - firstMs) / periodMs);
+  const slotOf = (period) =>
+    isSparse ? periods.indexOf(period) : (period.start_ms - firstMs) / periodMs;
   const slots = slotOf(periods.at(-1)) + 1;
   const top = text === percent ? 1 : Math.max(1, ...known.map((period) => period[field]));
   const bars = known.map((period) => {
     const tip = `From ${minute(period.start_ms)}: ${text(period[field])}, over ${counted(period[cases], noun)}`;
     const sides = [0.1, 0.9].map((side) => (slotOf(period) + side) / slots);
-    return bar(period[cases] < 5 ? "measure few" : "measure", sides, Math.max(period[field] / top, 0.01), tip);
+    return bar(
+      period[cases] < 5 ? "measure few" : "measure",
+      sides,
+      Math.max(period[field] / top, 0.01),
+      tip,
+    );
   });
   const isBrief = lastMs - firstMs < DAY_MS;
-  const date = (ms) => (isBrief ? `${wallClock(ms).slice(-8, -3)} ${zoneAt(ms)}` : wallClock(ms).slice(0, -9));
-  const xTicks = [[0, date(firstMs), "first"], [1, date(lastMs + periodMs), "last"]];
+  const date = (ms) =>
+    isBrief ? `${wallClock(ms).slice(-8, -3)} ${zoneAt(ms)}` : wallClock(ms).slice(0, -9);
+  const xTicks = [
+    [0, date(firstMs), "first"],
+    [1, date(lastMs + periodMs), "last"],
+  ];
   return plot({ label: `${title} over time`, xTicks, yTicks: ticksUpTo(top, text) }, bars);
 }
 
@@ -36,9 +46,18 @@ export function calibrationChart(bands) {
     const title = `Of ${counted(warnings, "warning")} that said about ${percent(claimed)}, ${percent(actual)} came true`;
     return dot("measure", [claimed, actual], 3 + 7 * Math.sqrt(warnings / most), title);
   });
-  const axes = { label: "Claimed against actual", xTicks: QUARTER_TICKS, yTicks: SHARE_TICKS, xTitle: "claimed probability" };
+  const axes = {
+    label: "Claimed against actual",
+    xTicks: QUARTER_TICKS,
+    yTicks: SHARE_TICKS,
+    xTitle: "claimed probability",
+  };
   return [
-    h("p.legend.quiet", h("span", h("i.swatch.measure"), "share that came true"), h("span", h("i.dashes"), "as claimed")),
+    h(
+      "p.legend.quiet",
+      h("span", h("i.swatch.measure"), "share that came true"),
+      h("span", h("i.dashes"), "as claimed"),
+    ),
     plot(axes, segment("ideal", [0, 0], [1, 1]), dots),
   ];
 }
@@ -47,11 +66,20 @@ export function tradeOffChart(rows, warnAbove) {
   const curve = (field, style) => {
     const known = rows.filter((row) => row[field] != null);
     const point = (row) => [row.warn_above, row[field]];
-    const title = (row) => `From ${row.warn_above}: ${field} ${percent(row[field])}, with ${figure(row.warnings)} warnings`;
-    return [path(style, known.map(point)), known.map((row) => dot(style, point(row), 3.5, title(row)))];
+    const title = (row) =>
+      `From ${row.warn_above}: ${field} ${percent(row[field])}, with ${figure(row.warnings)} warnings`;
+    return [
+      path(style, known.map(point)),
+      known.map((row) => dot(style, point(row), 3.5, title(row))),
+    ];
   };
   const xTicks = [0, 0.25, 0.5, 0.75, 1].map((share) => [share, String(share)]);
-  const axes = { label: "Precision and recall by warn-above", xTicks, yTicks: SHARE_TICKS, xTitle: "warn-above" };
+  const axes = {
+    label: "Precision and recall by warn-above",
+    xTicks,
+    yTicks: SHARE_TICKS,
+    xTitle: "warn-above",
+  };
   return [
     h(
       "p.legend.quiet",
@@ -59,6 +87,11 @@ export function tradeOffChart(rows, warnAbove) {
       h("span", h("i.stroke.other"), "recall"),
       h("span", h("i.dashes"), "this run"),
     ),
-    plot(axes, segment("ideal", [warnAbove, 0], [warnAbove, 1]), curve("precision", "measure"), curve("recall", "other")),
+    plot(
+      axes,
+      segment("ideal", [warnAbove, 0], [warnAbove, 1]),
+      curve("precision", "measure"),
+      curve("recall", "other"),
+    ),
   ];
 }

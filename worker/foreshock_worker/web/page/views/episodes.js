@@ -4,5 +4,8 @@ import { filterBar, openMatching, unknownName } from "../parts/filters.js";
 import { episodesSection } from "../parts/findings.js";
 
 export function episodesView(source) {
-  return [filterBar(source), unknownName(source) ?? episodesSection(openMatching(source, "episode"), { pageSize: 25 })];
+  return [
+    filterBar(source),
+    unknownName(source) ?? episodesSection(openMatching(source, "episode"), { pageSize: 25 }),
+  ];
 }

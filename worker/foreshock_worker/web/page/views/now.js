@@ -10,7 +10,8 @@ import { moment } from "../words.js";
 export function nowView(source) {
   return [
     filterBar(source),
-    source.isBacktest && h("p.lead.quiet", `What was open at the last event, ${moment(source.now())}.`),
+    source.isBacktest &&
+      h("p.lead.quiet", `What was open at the last event, ${moment(source.now())}.`),
     openSections(source, chosenNames()),
   ];
 }
@@ -20,7 +21,9 @@ export function pastView(source) {
 }
 
 export function openSections(source, names, hasPlace = true) {
-  const [warnings, incidents] = ["warning", "incident"].map((kind) => openMatching(source, kind, names));
+  const [warnings, incidents] = ["warning", "incident"].map((kind) =>
+    openMatching(source, kind, names),
+  );
   const none = (kind) => `No open ${kind}s${hasPlace ? forNames(names) : ""}.`;
   return [
     section(
@@ -43,7 +46,12 @@ export function closedSections(source, names, hasPlace = true) {
     const { items, hasMore } = source.closed(kind, names) ?? {};
     const empty = `No closed ${kind}s${hasPlace ? forNames(names) : ""}.`;
     const heading = { count: items?.length, note: hasMore && "Only the latest are listed." };
-    return section(`closed-${kind}s`, `Closed ${kind}s`, heading, items ? draw(items, empty) : notice("Loading…"));
+    return section(
+      `closed-${kind}s`,
+      `Closed ${kind}s`,
+      heading,
+      items ? draw(items, empty) : notice("Loading…"),
+    );
   };
   return [
     closed("warning", (items, empty) => closedWarningsTable(items, { empty, hasPlace })),

@@ -9,26 +9,64 @@ import { calibrationChart, overTime, tradeOffChart } from "../pictures/scores.js
 import { counted, duration, figure, minute, percent } from "../words.js";
 
 const MEASURES = [
-  { title: "Precision", field: "precision", text: percent, cases: "warnings", noun: "warning", meaning: ofPrecision },
-  { title: "Recall", field: "recall", text: percent, cases: "due", noun: "onset", meaning: ofRecall },
-  { title: "Notice", field: "notice_ms", text: duration, cases: "hits", noun: "hit", meaning: ofNotice },
-  { title: "Pages saved", field: "pages_saved", text: percent, cases: "onsets", noun: "onset", meaning: ofPagesSaved },
+  {
+    title: "Precision",
+    field: "precision",
+    text: percent,
+    cases: "warnings",
+    noun: "warning",
+    meaning: ofPrecision,
+  },
+  {
+    title: "Recall",
+    field: "recall",
+    text: percent,
+    cases: "due",
+    noun: "onset",
+    meaning: ofRecall,
+  },
+  {
+    title: "Notice",
+    field: "notice_ms",
+    text: duration,
+    cases: "hits",
+    noun: "hit",
+    meaning: ofNotice,
+  },
+  {
+    title: "Pages saved",
+    field: "pages_saved",
+    text: percent,
+    cases: "onsets",
+    noun: "onset",
+    meaning: ofPagesSaved,
+  },
 ];
 
 export function recordView(source) {
   const score = source.score();
   if (!score) return notice("Loading…");
-  if (!score.periods.length) return notice("Nothing to score yet: no warning has closed, and there has been no incident.");
+  if (!score.periods.length)
+    return notice("Nothing to score yet: no warning has closed, and there has been no incident.");
   return [
     h("p.lead.quiet", coverage(source, score)),
-    h("div.measures", MEASURES.map((measure) => measureCard(score, measure))),
-    h("div.halves", calibrationSection(score), score.trade_off?.length > 0 && tradeOffSection(score)),
+    h(
+      "div.measures",
+      MEASURES.map((measure) => measureCard(score, measure)),
+    ),
+    h(
+      "div.halves",
+      calibrationSection(score),
+      score.trade_off?.length > 0 && tradeOffSection(score),
+    ),
     typesSection(score),
   ];
 }
 
 function coverage(source, { periods, period_ms: periodMs }) {
-  const how = source.isBacktest ? "A replay in time order, with nothing learnt beforehand," : "What the workers have published";
+  const how = source.isBacktest
+    ? "A replay in time order, with nothing learnt beforehand,"
+    : "What the workers have published";
   const open = source.open("warning").length;
   const unscored = open ? ` Open warnings (${figure(open)}) count once they close.` : "";
   return `${how} from ${minute(periods[0].start_ms)} to ${minute(source.now())}. Each bar is ${duration(periodMs)}.${unscored}`;
@@ -47,16 +85,26 @@ function measureCard(score, measure) {
 }
 
 function ofPrecision({ hits, warnings }) {
-  return warnings ? `${figure(hits)} of ${counted(warnings, "warning")} came true.` : "No warning has closed.";
+  return warnings
+    ? `${figure(hits)} of ${counted(warnings, "warning")} came true.`
+    : "No warning has closed.";
 }
 
-function ofRecall({ caught, due, onsets, recall }, { consequent, watched_ms: watchedMs, recall_of_warned_types: ofWarned }) {
+function ofRecall(
+  { caught, due, onsets, recall },
+  { consequent, watched_ms: watchedMs, recall_of_warned_types: ofWarned },
+) {
   if (!onsets) return "Not known: onsets are counted from incidents, and there are none.";
-  if (!due) return watchedMs === null ? "Counted from the first warning, and there has been none." : "No onset to warn of yet.";
+  if (!due)
+    return watchedMs === null
+      ? "Counted from the first warning, and there has been none."
+      : "No onset to warn of yet.";
   return [
     `Warned of ${figure(caught)} of ${counted(due, "onset")} of ${consequent.join(", ") || "any type"}`,
     watchedMs ? " since the first warning." : ".",
-    ofWarned !== null && percent(ofWarned) !== percent(recall) && ` For the types ever warned of, ${percent(ofWarned)}.`,
+    ofWarned !== null &&
+      percent(ofWarned) !== percent(recall) &&
+      ` For the types ever warned of, ${percent(ofWarned)}.`,
   ];
 }
 
@@ -77,26 +125,45 @@ function calibrationSection({ calibration }) {
     column("Warnings", "number", null, (band) => figure(band.warnings)),
   ];
   const note = "Of the warnings that say 70%, about 70% should come true.";
-  const body = h("div.beside", h("figure", calibrationChart(calibration)), table("bands", calibration, { columns, pageSize: 10 }));
+  const body = h(
+    "div.beside",
+    h("figure", calibrationChart(calibration)),
+    table("bands", calibration, { columns, pageSize: 10 }),
+  );
   return section("calibration", "Claimed against actual", { note }, body);
 }
 
 function tradeOffSection({ trade_off: rows, warn_above: warnAbove }) {
   const columns = [
-    column("From", "number", null, (row) => h(row.warn_above === warnAbove ? "b" : "span", row.warn_above)),
+    column("From", "number", null, (row) =>
+      h(row.warn_above === warnAbove ? "b" : "span", row.warn_above),
+    ),
     column("Precision", "number", null, (row) => percent(row.precision)),
     column("Recall", "number", null, (row) => percent(row.recall)),
     column("Warnings", "number", null, (row) => figure(row.warnings)),
   ];
   const note = "A higher warn-above gives fewer warnings, and surer ones.";
-  const body = h("div.beside", h("figure", tradeOffChart(rows, warnAbove)), table("trade-off", rows, { columns, pageSize: 20 }));
+  const body = h(
+    "div.beside",
+    h("figure", tradeOffChart(rows, warnAbove)),
+    table("trade-off", rows, { columns, pageSize: 20 }),
+  );
   return section("trade-off", "The trade-off", { note }, body);
 }
 
 function typesSection({ types }) {
-  const rows = remembered("scored types", [types], () => types.toSorted((a, b) => b.warnings - a.warnings || b.onsets - a.onsets));
-  const name = ({ type }) => (type === null ? "All other types" : h("a", { href: href("past", null, { type }) }, chip(type)));
-  const numbers = (title, field, text) => column(title, "number", (row) => row[field], (row) => text(row[field]));
+  const rows = remembered("scored types", [types], () =>
+    types.toSorted((a, b) => b.warnings - a.warnings || b.onsets - a.onsets),
+  );
+  const name = ({ type }) =>
+    type === null ? "All other types" : h("a", { href: href("past", null, { type }) }, chip(type));
+  const numbers = (title, field, text) =>
+    column(
+      title,
+      "number",
+      (row) => row[field],
+      (row) => text(row[field]),
+    );
   const columns = [
     column("Type", "pattern", (row) => row.type ?? "", name),
     numbers("Warnings", "warnings", figure),
@@ -106,5 +173,10 @@ function typesSection({ types }) {
     numbers("Onsets", "onsets", figure),
     numbers("Pages saved", "pages_saved", meter),
   ];
-  return section("types", "By type", { count: rows.length }, table("types", rows, { columns, pageSize: 20 }));
+  return section(
+    "types",
+    "By type",
+    { count: rows.length },
+    table("types", rows, { columns, pageSize: 20 }),
+  );
 }

@@ -3,7 +3,13 @@
 import { h } from "../dom.js";
 import { cascadesSection } from "../graph/section.js";
 import { remembered } from "../memory.js";
-import { chosenConfidence, chosenNames, filterBar, openMatching, unknownName } from "../parts/filters.js";
+import {
+  chosenConfidence,
+  chosenNames,
+  filterBar,
+  openMatching,
+  unknownName,
+} from "../parts/filters.js";
 import { groupsSection, rulesSection } from "../parts/findings.js";
 import { matching } from "../records.js";
 import { minute, wholePercent } from "../words.js";
@@ -19,7 +25,9 @@ export function rulesView(source) {
     filterBar(source, { hasConfidence: true }),
     unknownName(source) ?? [
       cascadesSection(ofKeys, { type, confidence }),
-      rulesSection(source, rules, { empty: all.length ? "No rule passes the filters." : noRules(source) }),
+      rulesSection(source, rules, {
+        empty: all.length ? "No rule passes the filters." : noRules(source),
+      }),
       groupsSection(openMatching(source, "group")),
     ],
     all.length > 0 && keyToSigns(all),
@@ -28,7 +36,15 @@ export function rulesView(source) {
 
 function noRules({ advice, isLive }) {
   const [opening, ...tries] = advice;
-  if (opening) return h("div.advice", h("p", opening), h("ul", tries.map((line) => h("li", line.trim()))));
+  if (opening)
+    return h(
+      "div.advice",
+      h("p", opening),
+      h(
+        "ul",
+        tries.map((line) => h("li", line.trim())),
+      ),
+    );
   const why = "A rule needs several hits, more than chance would give.";
   const how = "foreshock mine says what to try on a file of the same events.";
   return `No rules${isLive ? " yet" : ""}. ${why} ${how}`;
@@ -47,5 +63,8 @@ function keyToSigns(rules) {
     "Lift: times more often than chance",
     "A rule is not proof of cause.",
   ];
-  return h("footer.quiet", notes.map((note) => h("span", note)));
+  return h(
+    "footer.quiet",
+    notes.map((note) => h("span", note)),
+  );
 }
