@@ -7,10 +7,12 @@ from collections import Counter
 from foreshock.forest import Forest
 from foreshock.records import Finding, as_dicts
 from foreshock.settings import Settings
-from foreshock_worker.advice.unmatched import unmatched
+from foreshock_worker.advice.clear_rows import clear_rows
+from foreshock_worker.advice.free_text import free_text
 from foreshock_worker.config import Config
 from foreshock_worker.errors import UsageError, counted
-from foreshock_worker.files import read_events
+from foreshock_worker.files.reading import read_aloud
+from foreshock_worker.files.unmatched import unmatched
 from foreshock_worker.formats.events import Events
 from foreshock_worker.progress import Progress, say
 
@@ -34,8 +36,9 @@ def load(config: Config, report_episodes: bool = True) -> tuple[Events, Forest]:
     settings = config.get(Settings)
     # Nearly all that is built here lives to the end, so the collector would only walk it in vain.
     gc.set_threshold(1_000_000)
-    events = read_events(config.args.files, config)
-    for line in unmatched("--consequent", settings.consequent, events.types):
+    events, account = read_aloud(config.args.files, config)
+    misses = unmatched("--consequent", settings.consequent, events.types)
+    for line in [*misses, *free_text(events.types), *clear_rows(account.samples)]:
         say(line)
     forest = Forest(settings, report_episodes)
     refusals = forest.add(events.keys, events.types, events.times_ms, events.pools)

@@ -31,6 +31,7 @@ def test_it_names_flaps_heartbeats_and_clears_and_no_other_type(foreshock, write
     rows = cascades() + [("sw1", "keep alive", 300 * n) for n in range(50)]
     rows += [("sw1", "flap", 9000 * (n // 20) + pick.uniform(0, 30)) for n in range(100)]
     rows += [("sw1", name, 5) for name in ("linkUp", "backup", "NodeNotReady", "start_up_failed")]
+    rows += [("sw1", "linkDown", 4), ("sw1", "Pressure above normal", 6)]
     hints = foreshock("inspect", write("a.csv", table(rows))).out.partition("Worth a look\n")[2]
     flap, heartbeat, clear = hints.splitlines()
     assert "flap flaps" in flap and "--debounce 5s" in flap
@@ -46,11 +47,31 @@ def test_it_names_the_column_that_marks_clears_until_they_are_left_out(foreshock
     assert "Worth a look" not in foreshock("inspect", path, "--where", "Alarm State!=Cleared").out
 
 
-def test_it_names_a_nested_field_that_marks_clears_unless_it_is_the_type(foreshock, write):
+def test_it_names_a_nested_field_that_marks_clears(foreshock, write):
     line = '{"time": 1, "type": "%s", "alert": {"status": "%s"}}\n'
-    path = write("a.jsonl", line % ("down", "firing") + line % ("up", "resolved"))
+    path = write("a.jsonl", line % ("down", "firing") + line % ("down", "resolved"))
     out = foreshock("inspect", path).out
-    assert "--where 'alert.status!=resolved'" in out and "type!=" not in out
+    assert "--where 'alert.status!=resolved'" in out
+
+
+@pytest.mark.parametrize("command", ["mine", "inspect"])
+@pytest.mark.parametrize(
+    ("states", "advised"),
+    [
+        (["on", "off"], "state!=off"),
+        (["Kommen", "Gehen"], "state!=Gehen"),
+        ([0, 2, 1], "'state!=1|2'"),
+        (["RESOLVED", "RESOLVED", "PROBLEM"], None),
+        (["OK", "PROBLEM"], None),
+        (["minor", "major"], None),
+    ],
+)
+def test_only_rows_that_follow_a_raise_are_taken_for_clears(
+    foreshock, write, command, states, advised
+):
+    rows = [f"{n * 50 + at},sw{n},los,{it}" for n in range(12) for at, it in enumerate(states)]
+    _, out, err = foreshock(command, write("a.csv", "\n".join(["time,key,type,state", *rows])))
+    assert advised in out + err if advised else "--where" not in out + err
 
 
 def test_a_name_cannot_drive_the_terminal(foreshock, write):

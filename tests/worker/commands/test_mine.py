@@ -113,11 +113,3 @@ def test_a_presets_condition_is_named_if_it_leaves_no_event(foreshock, write):
     code, _, err = foreshock("mine", path, "--preset", "zabbix")
     assert code == 2
     assert "no event is left by value=1" in err
-
-
-@pytest.mark.parametrize(("year", "form"), [("", ""), (" 2026", " %Y")])
-def test_a_time_format_with_no_year_is_pointed_out(foreshock, write, year, form):
-    path = write("a.csv", f"time,key,type\nMar  1 10:00:00{year},k,a\n")
-    code, _, err = foreshock("mine", path, "--time-format", f"%b %d %H:%M:%S{form}")
-    assert code == 0
-    assert ("is read as of 1900" in err) == (not year)

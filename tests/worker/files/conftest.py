@@ -1,3 +1,4 @@
+from tests.worker.commands.conftest import foreshock
 from tests.worker.formats.conftest import write
 
-__all__ = ["write"]
+__all__ = ["foreshock", "write"]

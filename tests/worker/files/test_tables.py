@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from foreshock_worker.errors import UsageError
@@ -83,12 +85,18 @@ def test_where_knows_how_spreadsheets_write_numbers_and_truth(write):
     assert [row[1] for row in read(path, "--where", "state=1", "--where", "on=true")] == ["a"]
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "cp850", "utf-16-le"])
 def test_another_encoding_is_asked_for_and_then_read(write, encoding):
     path = write("a.csv", CLEAN.encode(encoding))
     with pytest.raises(UsageError, match="--encoding"):
         read(path)
     assert read(path, "--encoding", encoding) == ROWS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_names_the_encoding(write, encoding):
+    path = write("a.csv", f"\ufeff{CLEAN}".encode(encoding))
+    assert read(path) == read(path, "--encoding", "cp1252") == ROWS
 
 
 def test_a_missing_column_lists_the_columns_and_the_flag(write):
@@ -135,6 +143,26 @@ def test_a_bad_row_stops_the_command_and_is_named_by_its_line(write, capsys, row
     assert "line 5" in capsys.readouterr().err
 
 
-def test_an_open_quote_does_not_swallow_rows_silently(write, capsys):
-    read(write("a.csv", f'{HEADER}\n{FIRST}\n1,k,"a\n{SECOND}\n'), "--skip-bad-rows")
-    assert "line 3: bad quoting, read up to line" in capsys.readouterr().err
+@pytest.mark.parametrize(
+    ("last", "bad_lines"), [("", [2]), (f'{FIRST},"cut too', [2, 5]), (f'{FIRST},6"x"', [2])]
+)
+def test_a_stray_quote_costs_only_its_own_row(write, capsys, last, bad_lines):
+    path = write("a.csv", f'{HEADER},note\n{SECOND},"cut\n{FIRST},a\n{SECOND},b\n{last}\n')
+    assert read(path, "--skip-bad-rows")[:2] == ROWS
+    assert re.findall(r"line (\d): bad quoting", capsys.readouterr().err) == [*map(str, bad_lines)]
+
+
+def test_two_stray_quotes_do_not_make_one_cell_of_the_rows_between_them(write):
+    path = write("a.csv", f'{HEADER},note\n{SECOND},"cut\n{FIRST},a\n{SECOND},6"\n')
+    assert read(path, "--skip-bad-rows") == ROWS
+
+
+def test_a_cell_of_several_lines_after_a_stray_quote_is_read(write):
+    path = write("a.csv", f'{HEADER},note\n{SECOND},"cut\n{FIRST},"a\nb"\n{SECOND},c\n')
+    assert read(path, "--skip-bad-rows") == ROWS
+
+
+def test_a_last_column_with_no_name_is_named_by_its_number(write):
+    path = write("a.csv", f"{HEADER}\n{FIRST},x\n{SECOND},y\n")
+    assert read(path) == ROWS
+    assert [row[1] for row in read(path, "--type-field", "column4")] == ["x", "y"]

@@ -36,6 +36,8 @@ def test_the_plain_shape_needs_no_settings():
         ("a+b", {"a": "sw1", "b": 7}, "sw1/7"),
         ("a+b|c", {"a": "sw1", "c": "x"}, "x"),
         ("a+b", {"a+b": "x"}, "x"),
+        ("a+b?+c?", {"a": "sw1", "c": "x"}, "sw1/x"),
+        ("a", {"a": ["y", "x"]}, "x,y"),
         ("a", {"a": 7.0}, "7"),
         ("a", {"a": 7.5}, "7.5"),
         ("a", {"a": True}, "true"),
@@ -77,9 +79,9 @@ def test_a_message_is_taken_whole_or_not_at_all():
 @pytest.mark.parametrize(
     ("where", "kept"),
     [
-        ("level=3", [3, "3", 3.0]),
-        ("level=3|high", [3, "3", 3.0, "high"]),
-        ("level!=3", ["high", "03", True, None, [3]]),
+        ("level=3", [3, "3", 3.0, [3]]),
+        ("level=3|high", [3, "3", 3.0, "high", [3]]),
+        ("level!=3", ["high", "03", True, None]),
         ("level=true", [True]),
         ("level=", [None]),
     ],
@@ -95,6 +97,63 @@ def test_where_keeps_what_matches(where, kept):
 def test_null_values_and_ignored_types_are_counted():
     found, outcome = decode([None, PLAIN | {"type": "heartbeat"}, PLAIN], "--ignore", "heart*")
     assert (found, outcome.null, outcome.ignored, outcome.rejected) == ([ROW], 1, 1, [])
+
+
+def test_the_value_null_is_a_tombstone_even_in_an_envelope():
+    found, outcome = decode([b"null", {"schema": None, "payload": None}])
+    assert (found, outcome.null, outcome.rejected) == ([], 2, [])
+
+
+def test_kafka_connects_envelope_is_opened_and_its_old_paths_still_work():
+    wrapped = {"schema": {"type": "struct"}, "payload": PLAIN}
+    assert accepted(wrapped) == accepted(wrapped, "--type-field", "payload.type") == [ROW]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Küche 1",
+        "Ku\u0308che 1",
+        " Küche 1\r\n",
+        "Küche\xa01",
+        "Küche \t 1\0\0",
+        "\ufeff\u200eKü\xadche 1\u200b",
+    ],
+)
+def test_names_that_look_the_same_are_the_same(written):
+    body = {"key": written, "type": written, "site": written, "time": AT}
+    flags = ["--pool", "site", "--where", "site=Ku\u0308che 1"]
+    assert accepted(body, *flags) == [("Küche 1", "Küche 1", AT, "Küche 1")]
+    assert accepted(body, "--ignore", "Ku\u0308che*") == []
+
+
+@pytest.mark.parametrize(
+    ("key", "read"),
+    [
+        (b"sw1", "sw1"),
+        (b'"sw1"', "sw1"),
+        (b"\0\0\0\0\x09\x06sw1", "sw1"),
+        (b'\0\0\0\0\x09"sw1"', "sw1"),
+        (b'{"schema": {"type": "string"}, "payload": "sw1"}', "sw1"),
+        (b'{"host": "sw1"}', "sw1"),
+        (b'{"host":"sw1","port":7}', "sw1/7"),
+        (b"{sw1}", "{sw1}"),
+        (b"edge", "edge"),
+        *(
+            ((number).to_bytes(4, signed=True), str(number))
+            for number in (0, 7, 65, 200, -1, 10**6)
+        ),
+        *(((number).to_bytes(8), str(number)) for number in (7, 200, 70_000_000, 2**40)),
+    ],
+)
+def test_a_kafka_key_is_the_same_however_it_is_written(key, read):
+    keyless = message({"type": "down", "time": AT}, key=key)
+    assert accepted(keyless) == accepted(keyless, "--key-field", "@key") == [(read, "down", AT)]
+
+
+def test_a_field_of_a_kafka_key_can_be_named():
+    keyed = message(PLAIN, key=b'{"site": "oslo", "port": 7}')
+    assert accepted(keyed, "--key-field", "@key.site")[0][0] == "oslo"
 
 
 def test_only_a_time_past_the_latest_is_in_the_future():
@@ -113,7 +172,7 @@ def test_a_missing_field_is_rejected_with_the_fields_that_are_there():
 @pytest.mark.parametrize(
     ("payload", "flags", "named"),
     [
-        (b"\0\0\0\0\x2a" + orjson.dumps(PLAIN), (), "Schema Registry framing (schema 42)"),
+        (b"\0\0\0\0\x2a\x06abc", (), "Schema Registry framing (schema 42)"),
         (b"\0\0\0\0\x2a\x06abc", MSGPACK, "Schema Registry"),
         (msgpack.packb(PLAIN), (), "--input-format msgpack"),
         (orjson.dumps(PLAIN), MSGPACK, "--input-format json"),
@@ -133,10 +192,10 @@ def test_another_encoding_is_named(payload, flags, named):
         (b"link down", "malformed"),
         (b"7", "malformed"),
         (b'{"key": "\\ud800", "type": "a", "time": 1}', "malformed"),
-        (b'{"key": NaN, "type": "a", "time": 1}', "malformed"),
+        (b'{"key": NaN, "type": "a", "time": 1}', "bad_value"),
         (b'{"key": 123456789012345678901234567890, "type": "a", "time": 1}', "bad_value"),
         (b'{"key": {"a": 1}, "type": "a", "time": 1}', "bad_value"),
-        (b'{"key": "k", "type": ["a"], "time": 1}', "bad_value"),
+        (b'{"key": "k", "type": [{}], "time": 1}', "bad_value"),
     ],
 )
 def test_bad_json_is_rejected(payload, reason):

@@ -27,7 +27,7 @@ def test_a_sample_gives_its_events_as_messages_and_as_a_file(name):
     path = SHAPES / f"{name}.jsonl"
     found, outcome = decode(path.read_bytes().splitlines(), "--preset", name)
     assert not outcome.rejected
-    assert found == read(path, "--preset", name) == expected(path.name) != []
+    assert list(dict.fromkeys(found)) == read(path, "--preset", name) == expected(path.name) != []
 
 
 def test_the_plant_export_gives_its_events():
@@ -36,9 +36,10 @@ def test_the_plant_export_gives_its_events():
 
 
 def test_every_preset_has_a_sample_and_is_named_in_the_help():
+    known = declared(Input).keys() | {"format", "key_cases", "repeats"}
     assert sorted(presets()) == PRESETS
     assert all(name in declared(Input)["preset"].metadata["help"] for name in PRESETS)
-    assert all(preset.keys() <= declared(Input).keys() for preset in presets().values())
+    assert all(preset.keys() <= known for preset in presets().values())
 
 
 def test_our_own_alerts_are_never_mined():
@@ -46,8 +47,19 @@ def test_our_own_alerts_are_never_mined():
     assert accepted(alerts(ours, DISK), "--preset", "alertmanager") == [("db-1", "DiskSlow", AT)]
 
 
-def test_a_resolved_alert_in_a_firing_group_does_not_count():
-    assert accepted(alerts(DISK, status="resolved"), "--preset", "alertmanager") == []
+@pytest.mark.parametrize(
+    ("labels", "key"),
+    [
+        ({"job": "kube-state-metrics", "namespace": "shop", "deployment": "cart"}, "shop/cart"),
+        ({"job": "kube-state-metrics", "node": "n1"}, "n1"),
+        ({"job": "kubelet", "namespace": "shop", "persistentvolumeclaim": "data"}, "shop/data"),
+        ({"job": "kubelet", "namespace": "shop", "pod": "cart-0", "node": "n1"}, "shop/cart-0"),
+        ({"job": "kube-state-metrics"}, "db-1"),
+        ({"job": "blackbox", "namespace": "monitoring", "pod": "prober-0"}, "db-1"),
+    ],
+)
+def test_an_alerts_key_is_what_it_is_about_and_not_who_reports_it(labels, key):
+    assert accepted(alerts(DISK | labels), "--preset", "alertmanager")[0][0] == key
 
 
 def test_a_grafana_alert_with_no_instance_takes_the_kafka_key_or_else_its_receiver():
@@ -61,12 +73,10 @@ def test_one_field_of_a_preset_can_be_overridden():
     assert accepted(alerts(DISK), *flags) == [("storage", "DiskSlow", AT)]
 
 
-@pytest.mark.parametrize(
-    ("where", "count"), [("labels.team=storage", 0), ("status=firing|resolved", 1), ("none", 1)]
-)
+@pytest.mark.parametrize(("where", "count"), [("name=Fan", 0), ("value=0|1", 1), ("none", 1)])
 def test_a_condition_replaces_only_the_presets_on_the_same_field(where, count):
-    resolved = alerts(DISK, status="resolved")
-    assert len(accepted(resolved, "--preset", "alertmanager", "--where", where)) == count
+    recovery = {"clock": 1772359200, "value": 0, "name": "Fan", "hosts": [{"host": "a"}]}
+    assert len(accepted(recovery, "--preset", "zabbix", "--where", where)) == count
 
 
 @pytest.mark.parametrize("payload", [None, b"\x00\xff", {"type": "inner", "time": 5}, [1, 2]])
@@ -100,3 +110,17 @@ def test_zabbix_nanoseconds_are_not_decimals():
     problem = {"clock": 1772359200, "ns": 5_000_000, "value": 1, "name": "Fan"}
     found = accepted(problem | {"hosts": [{"host": "a"}]}, "--preset", "zabbix")
     assert found == [("a", "Fan", "2026-03-01T10:00:00.005Z")]
+
+
+@pytest.mark.parametrize("kind", ["notifyClearedAlarm", "notifyChangedAlarm"])
+def test_only_a_new_3gpp_alarm_counts(kind):
+    header = {"domain": "stndDefined", "stndDefinedNamespace": "3GPP-FaultSupervision"}
+    data = {"data": {"notificationType": kind, "specificProblem": "SyncLost"}}
+    body = {"event": {"commonEventHeader": header, "stndDefinedFields": data}}
+    assert accepted(body, "--preset", "ves") == []
+
+
+def test_debeziums_updates_count_if_they_are_asked_for():
+    change = {"op": "u", "after": {"key": "k", "type": "a", "time": AT, "op": "its own"}}
+    assert accepted(change, "--preset", "debezium") == []
+    assert accepted(change, "--preset", "debezium", "--where", "$.op=c|u") == [("k", "a", AT)]

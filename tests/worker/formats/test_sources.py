@@ -72,7 +72,7 @@ def test_files_of_alarms_and_of_readings_meet_on_one_key(write):
     ("text", "named"),
     [
         ('sources = [{topics = "a"}, {topics = "a"}]', "more than one"),
-        ('sources = [{topics = "a", input_format = "csv"}]', "json or msgpack"),
+        ('sources = [{topics = "a", input_format = "csv"}]', "csv is for files"),
         ('sources = [{preset = "ecs"}]', "needs topics or files"),
         ('sources = [{topics = "a", key_feild = "x"}]', "did you mean key_field"),
         ('[sources]\ntopics = "a"', "double"),

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import msgpack
 import pytest
 
-from tests.worker.formats.samples import AT, accepted, decode, rejected
+from tests.worker.formats.samples import AT, AT_MS, accepted, decode, message, rejected
 
 QUARTER = "2026-03-01T10:00:00.250Z"
 
@@ -31,6 +31,10 @@ def time_of(written, *flags):
         "2026-03-01 11:00:00.25+01",
         "2026/3/1 10:00:00.250",
         "20260301T100000.250Z",
+        "20260301 100000.250",
+        "/Date(1772359200250+0100)/",
+        "2026-03-01T11:00:00.250+01:00[Europe/Oslo]",
+        "\u200e2026-\u200e03-\u200e01 10:00:00.250",
         "Mar 1, 2026 @ 10:00:00.250",
         " 1772359200.25 ",
         "1772359200,250999999",
@@ -54,6 +58,9 @@ def test_every_form_gives_the_same_millisecond(written):
         "2026-03-01T10:00Z",
         "Sun, 01 Mar 2026 10:00:00 GMT",
         "01-Mar-26 10:00",
+        "Sun Mar  1 10:00:00 2026",
+        "Sun Mar 01 10:00:00 UTC 2026",
+        "Sun Mar 01 2026 11:00:00 GMT+0100 (Central European Standard Time)",
         "March 1st, 2026 at 10:00 a.m.",
         "01/Mar/2026:11:00:00 +0100",
         "1772359200",
@@ -68,12 +75,13 @@ def test_whole_seconds_and_named_months_are_read(written):
     ("written", "flags", "time"),
     [
         (99_999_999_999, [], "5138-11-16T09:46:39.000Z"),
-        (100_000_000_000, [], "1973-03-03T09:46:40.000Z"),
-        (10**14, [], "1973-03-03T09:46:40.000Z"),
-        (10**17, [], "1973-03-03T09:46:40.000Z"),
         (1.001, [], "1970-01-01T00:00:01.001Z"),
         ("-0.0001", [], "1969-12-31T23:59:59.999Z"),
         ("1772011201234", [], "2026-02-25T09:20:01.234Z"),
+        (10**11, ["--time-unit", "ms"], "1973-03-03T09:46:40.000Z"),
+        ("26-03-01 10:00", ["--time-format", "year-first"], AT),
+        ("11:00 CET 1.3.26", ["--time-format", "%H:%M %Z %d.%m.%y", "--timezone", "CET"], AT),
+        ("10:00:05", ["--time-format", "%H:%M:%S"], "1970-01-01T10:00:05.000Z"),
         (1500, ["--time-unit", "ms"], "1970-01-01T00:00:01.500Z"),
         (46082.4166666667, ["--time-unit", "excel"], AT),
         ("2026-03-01", [], "2026-03-01T00:00:00.000Z"),
@@ -164,3 +172,45 @@ def test_any_other_abbreviation_asks_for_the_timezone(zone):
     reason, detail = rejected(event("2026-07-01 11:00:00 CET"), "--timezone", zone)
     assert reason == "bad_time"
     assert "marked CET" in detail and "--timezone" in detail
+
+
+@pytest.mark.parametrize(
+    "nothing", ["0001-01-01T00:00:00Z", "1601-01-01T00:00:00Z", "1753-01-01 00:00", "1899-12-30"]
+)
+def test_a_placeholder_is_no_time_and_gives_way_to_the_next_choice(nothing):
+    assert rejected(event(nothing))[0] == "no_time"
+    assert accepted(event(nothing) | {"ts": AT})[0][2] == AT
+
+
+def test_zero_is_a_time_only_if_no_other_choice_has_one():
+    assert time_of(0) == "1970-01-01T00:00:00.000Z"
+    assert accepted(event(0) | {"ts": AT})[0][2] == AT
+
+
+@pytest.mark.parametrize(
+    ("written", "advice"),
+    [
+        (20260301100000, "--time-format %Y%m%d%H%M%S"),
+        (202603011000, "--time-format %Y%m%d%H%M"),
+        (134168328000000000, "--time-unit filetime"),
+        (639079560000000000, "--time-unit ticks"),
+    ],
+)
+def test_a_messages_number_in_another_spelling_is_rejected_with_the_setting(written, advice):
+    found, outcome = decode([event(written)], latest_ms=AT_MS)
+    assert not found and outcome.rejected[0][2].endswith(advice)
+    assert time_of(written, *advice.split()) == AT
+
+
+@pytest.mark.parametrize("flags", [[], ["--time-format", "%b %d %H:%M:%S"]])
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("Mar  1 09:59:59", "2026-03-01T09:59:59.000Z"),
+        ("Mar  1 23:00:00", "2026-03-01T23:00:00.000Z"),
+        ("Dec 31 23:59:50", "2025-12-31T23:59:50.000Z"),
+        ("Feb 29 12:00:00", "2024-02-29T12:00:00.000Z"),
+    ],
+)
+def test_a_date_with_no_year_is_the_last_before_its_message(written, meant, flags):
+    assert accepted(message(event(written), timestamp=(1, AT_MS)), *flags)[0][2] == meant

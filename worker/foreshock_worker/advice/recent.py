@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from itertools import islice
 
 from foreshock_worker.errors import UsageError, counted, did_you_mean
-from foreshock_worker.files.tally import Tally
+from foreshock_worker.files.account import Account
 from foreshock_worker.formats.decoder import Decoder
 from foreshock_worker.formats.events import Events
+from foreshock_worker.formats.sink import SAMPLE_SIZE
 from foreshock_worker.kafka.cluster import PATIENCE_S, Cluster
 from foreshock_worker.kafka.failures import failing
 from foreshock_worker.kafka.reading import Reader
@@ -16,24 +17,30 @@ from foreshock_worker.kafka.settings import Connection
 
 def read_recent(
     connection: Connection, decoders: Mapping[str, Decoder], most: int, ahead_ms: int
-) -> tuple[Events, Tally]:
-    events, tally = Events(), Tally()
-    cluster = Cluster(connection)
+) -> tuple[Events, Account]:
+    events, account = Events(), Account()
     for topic, decoder in decoders.items():
         with (
+            Cluster(connection) as cluster,
             failing(f"read {topic}"),
             Reader(connection, topic, _starts(cluster, topic, most)) as r,
         ):
             messages = list(islice(r.to_end(), most))
-        outcome = decoder.decode_batch(messages, events, int(time.time() * 1000) + ahead_ms)
-        tally.notes.append(f"Read {counted(len(messages), 'message')} from the end of {topic}.")
+        outcome = decoder.decode_batch(
+            messages, events, int(time.time() * 1000) + ahead_ms, SAMPLE_SIZE
+        )
+        account.samples.append(outcome.sample)
+        account.notes.append(f"Read {counted(len(messages), 'message')} from the end of {topic}.")
         for message, reason, detail in outcome.rejected:
             place = f"{topic}, partition {message.partition()}, offset {message.offset()}"
-            tally.reject(place, reason, detail)
-        tally.null += outcome.null
-        tally.filtered += outcome.filtered
-        tally.ignored += outcome.ignored
-    return events, tally
+            account.reject(place, reason, detail)
+        account.originals |= outcome.originals
+        account.null += outcome.null
+        account.filtered += outcome.filtered
+        account.ignored += outcome.ignored
+    if all(decoder.shape.repeats for decoder in decoders.values()):
+        account.repeated = events.drop_repeats()
+    return events, account
 
 
 def _starts(cluster: Cluster, topic: str, most: int) -> dict[int, int]:

@@ -12,12 +12,11 @@ import click
 
 from foreshock.settings import Settings
 from foreshock.values import count, setting
-from foreshock_worker.advice.clear_rows import SAMPLE_SIZE
 from foreshock_worker.advice.summary import summary
 from foreshock_worker.config import Config
 from foreshock_worker.errors import printable
+from foreshock_worker.files.account import Account
 from foreshock_worker.files.reading import read_files
-from foreshock_worker.files.tally import Tally
 from foreshock_worker.formats.events import Events
 from foreshock_worker.formats.rejection import furthest_ahead_ms
 from foreshock_worker.formats.settings import Files, Input, Selection, Topics
@@ -42,13 +41,13 @@ PARAMETERS = (
 
 def main(config: Config) -> int:
     files = config.args.files
-    events, tally = read_files(files, config, SAMPLE_SIZE) if files else _read_topics(config)
-    for line in summary(events, tally):
+    events, account = read_files(files, config) if files else _read_topics(config)
+    for line in summary(events, account):
         print(printable(line))
-    return 2 if tally.reasons and not events else 0
+    return 2 if account.reasons and not events else 0
 
 
-def _read_topics(config: Config) -> tuple[Events, Tally]:
+def _read_topics(config: Config) -> tuple[Events, Account]:
     from foreshock_worker.advice.recent import read_recent
 
     only = config.args.topic

@@ -30,14 +30,12 @@ def main(config: Config) -> int:
     events = read_events(config.args.files, config)
     messages = plain_messages(events, config.get(Selection).pool)
     with failing(f"send to {topic}"), Progress("Sending", "events", len(events)) as shown:
-        topics.ensure(Cluster(connection), topic, topics.DEFAULT_PARTITIONS, {})
-        writer = Writer(connection)
-        try:
+        with Cluster(connection) as cluster:
+            topics.ensure(cluster, topic, topics.DEFAULT_PARTITIONS, {})
+        with Writer(connection) as writer:
             for key, value in messages:
                 writer.send(topic, key=key, value=value)
                 shown.advance()
             writer.drain()
-        finally:
-            writer.close()
     say(f"Sent {counted(len(events), 'event')} to {topic}.")
     return 0

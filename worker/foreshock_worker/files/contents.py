@@ -1,86 +1,124 @@
-"""Gets a file's bytes, text and format."""
+"""Gives a file's bytes or its text as a stream, as often as it is asked for."""
 
+import codecs
+import io
 import os
-import re
 import sys
 from collections.abc import Iterator
-from functools import cached_property
+from contextlib import ExitStack
 from itertools import chain
+from typing import Any, BinaryIO, Self
+
+import webencodings
 
 from foreshock_worker.errors import UsageError
+from foreshock_worker.formats.rejection import FREE_BYTES, LARGEST_RECORD_BYTES, MOST_EXPANSION
 from foreshock_worker.progress import Progress
 
 STANDARD_INPUT = "-"
+# Small enough to stay in the processor's cache.
 PIECE = 1 << 15
 GZIP = b"\x1f\x8b"
-BYTE_ORDER_MARK = "\ufeff"
-FORMATS = {
-    **dict.fromkeys([".csv", ".tsv"], "csv"),
-    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
-    **dict.fromkeys([".msgpack", ".mpk"], "msgpack"),
-    ".spmf": "spmf",
-}
 NOT_TEXT = {
-    b"PK\x03\x04": "a zip archive or a workbook; unpack it, or save it as CSV",
-    b"\xd0\xcf\x11\xe0": "a workbook; save it as CSV",
+    b"PK\x03\x04": "a zip archive or a workbook; unpack it, or name it .xlsx",
+    b"\xd0\xcf\x11\xe0": "a workbook of the old kind; save it as .xlsx or CSV",
     b"PAR1\x15": "a Parquet file; export it as CSV or JSON Lines",
 }
-SPMF_LINE = r"@(CONVERTED|ITEM).*|[-\d\s]+|[^,;|]+\|\s*[\d.]+|[\d.]+\s*#[^,;]+"
 
 
 class Contents:
-    """A whole file in memory, so that standard input too can be read twice."""
+    """An open file: a `formats.protocol.File`. Asking for it again ends the last reading.
+
+    A pipe cannot be read twice, nor a gzip from its end, so each is copied to a temporary file.
+    """
 
     def __init__(self, path: str, encoding: str) -> None:
         self.name = name_of(path)
-        self.encoding = encoding
-        self.data = _unzipped(_bytes_of(path))
+        self._path = path
+        self._encoding = webencodings.Encoding(encoding, codecs.lookup(encoding))
+        self._to_close = ExitStack()
 
-    @cached_property
-    def text(self) -> str:
+    def __enter__(self) -> Self:
         try:
-            text = self.data.decode(self.encoding)
+            self._stream = self._open()
+        except (OSError, UsageError) as error:
+            self._to_close.close()
+            raise UsageError(getattr(error, "strerror", None) or str(error)) from None
+        # A log may grow while it is read, and every pass must see the same.
+        self._size = self._stream.seek(0, os.SEEK_END)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._to_close.close()
+
+    def binary(self) -> BinaryIO:
+        self._stream.seek(0)
+        return self._stream
+
+    def text(self, errors: str = "strict") -> Iterator[str]:
+        newlines, line = io.IncrementalNewlineDecoder(None, translate=True), 1
+        try:
+            pieces, _ = webencodings.iter_decode(self._pieces(), self._encoding, errors)
+            for piece in map(newlines.decode, pieces):
+                line += piece.count("\n")
+                if piece:
+                    yield piece
         except UnicodeError as error:
-            raise UsageError(self._not_text(error)) from None
-        if "\0" in text[:4]:
-            raise UsageError("this is not plain text; if it is UTF-16, add --encoding utf-16-le")
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        return text.removeprefix(BYTE_ORDER_MARK)
+            raise UsageError(self._not_text(error, line)) from None
 
-    def lines(self) -> Iterator[str]:
-        """The lines, without their endings."""
-        return chain.from_iterable(piece.split("\n") for piece in self.pieces())
+    def blocks(self, errors: str = "strict") -> Iterator[str]:
+        unended: list[str] = []
+        for piece in self.text(errors):
+            whole, newline, rest = piece.rpartition("\n")
+            if newline:
+                yield "".join([*unended, whole])
+                unended.clear()
+            unended.append(rest)
+            if len(unended) > LARGEST_RECORD_BYTES // PIECE:
+                raise UsageError(f"a line is over the limit of {LARGEST_RECORD_BYTES >> 20} MiB")
+        yield "".join(unended)
 
-    def pieces(self) -> Iterator[str]:
-        """The text, cut at line ends into pieces that stay in the processor's cache."""
-        text, start = self.text, 0
+    def lines(self, errors: str = "strict") -> Iterator[str]:
+        return chain.from_iterable(block.split("\n") for block in self.blocks(errors))
+
+    def head(self) -> str:
+        """Enough of the text to tell its format by."""
+        return next(self.text("replace"), "")
+
+    def _open(self) -> BinaryIO:
+        if self._path == STANDARD_INPUT:
+            stream = self._copy(iter(lambda: sys.stdin.buffer.read(PIECE), b""))
+        else:
+            stream = self._to_close.enter_context(open(self._path, "rb"))  # noqa: SIM115
+            if not stream.seekable():
+                pipe = stream
+                stream = self._copy(iter(lambda: pipe.read(PIECE), b""))
+        return self._copy(_unzipped(stream)) if stream.read(len(GZIP)) == GZIP else stream
+
+    def _copy(self, pieces: Iterator[bytes]) -> BinaryIO:
+        from tempfile import SpooledTemporaryFile
+
+        copy: Any = self._to_close.enter_context(SpooledTemporaryFile(FREE_BYTES))  # noqa: SIM115
+        for piece in pieces:
+            copy.write(piece)
+        copy.seek(0)
+        return copy  # type: ignore[no-any-return]
+
+    def _pieces(self) -> Iterator[bytes]:
+        stream = self.binary()
         with Progress(f"Reading {self.name}", "MB") as shown:
-            while (end := text.find("\n", start + PIECE)) >= 0:
-                yield text[start:end]
-                start = end + 1
-                shown.reach(start // 10**6, len(text) // 10**6)
-            yield text[start:]
+            for start in range(0, self._size, PIECE):
+                shown.reach(start // 10**6, self._size // 10**6)
+                yield stream.read(min(PIECE, self._size - start))
 
-    def format(self) -> str:
-        """By extension. Standard input and `.txt` could be anything, so they go by look."""
-        extension = os.path.splitext(self.name.lower().removesuffix(".gz"))[1]
-        if extension in FORMATS:
-            return FORMATS[extension]
-        first = re.search(r"^[ \t]*([^\s#%][^\r\n]{0,1000})", self.text, re.MULTILINE)
-        line = first[1].strip() if first else ""
-        if line.startswith(("{", "[")):
-            return "json"
-        return "spmf" if re.fullmatch(SPMF_LINE, line) else "csv"
-
-    def _not_text(self, error: UnicodeError) -> str:
+    def _not_text(self, error: Any, line: int) -> str:
         for signature, what in NOT_TEXT.items():
-            if self.data.startswith(signature):
+            if self.binary().read(len(signature)) == signature:
                 return f"this is {what}"
-        line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        line += getattr(error, "object", b"").count(b"\n", 0, getattr(error, "start", 0))
         return (
-            f"line {line} is not {self.encoding} text; "
-            "name the file's encoding with --encoding, such as cp1252 or utf-16"
+            f"line {line} is not {getattr(error, 'encoding', self._encoding.name)} text; "
+            "name the file's encoding with --encoding, such as cp1252 or utf-16-le"
         )
 
 
@@ -88,23 +126,19 @@ def name_of(path: str) -> str:
     return "standard input" if path == STANDARD_INPUT else path
 
 
-def _bytes_of(path: str) -> bytes:
-    if path == STANDARD_INPUT:
-        return sys.stdin.buffer.read()
-    try:
-        with open(path, "rb") as file:
-            return file.read()
-    except OSError as error:
-        raise UsageError(error.strerror) from None
-
-
-def _unzipped(data: bytes) -> bytes:
-    if not data.startswith(GZIP):
-        return data
+def _unzipped(stream: BinaryIO) -> Iterator[bytes]:
     import gzip
     import zlib
 
+    stream.seek(0)
     try:
-        return gzip.decompress(data)
-    except (OSError, EOFError, zlib.error) as error:
+        with gzip.GzipFile(mode="rb", fileobj=stream) as zipped:
+            while piece := zipped.read(PIECE):
+                if zipped.tell() > max(FREE_BYTES, MOST_EXPANSION * stream.tell()):
+                    raise UsageError(
+                        f"it expands over {MOST_EXPANSION} times, which is the limit for gzip; "
+                        "if it is sound, unpack it first"
+                    )
+                yield piece
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise UsageError(f"damaged gzip: {error}") from None

@@ -1,5 +1,7 @@
 cimport cython
 
+from foreshock_worker.formats.spelling cimport as_it_looks
+
 
 @cython.final
 cdef class Path:
@@ -15,6 +17,9 @@ cdef class Path:
 cdef class Part:
     cdef str name
     cdef str header
+    cdef object read_key
+    cdef bint is_optional
+    cdef bint of_key
     cdef bint of_kafka
     cdef bint of_root
     cdef Path path
@@ -31,25 +36,30 @@ cdef class Field:
 
     @cython.locals(first=Part)
     cdef _note_likeliest(self)
-    @cython.locals(parts=tuple, part=Part)
+    @cython.locals(parts=tuple)
     cpdef object find(self, object item, object root, object message)
+    cpdef list find_all(self, object item, object root, object message)
 
+
+cpdef object headers_of(object message)
 
 @cython.locals(text=str)
 cdef bint _is_there(object value) noexcept
 
 @cython.locals(index=Py_ssize_t, part=Part)
-cdef object _with_the_rest(object first, tuple parts, object item, object root, object message)
+cdef object _of_choice(tuple parts, object item, object root, object message)
 
 
 @cython.final
 cdef class Condition:
     cdef Field field
     cdef bint wanted
-    cdef bint of_cells
+    cdef dict known
     cdef set values
 
     cpdef bint holds(self, object item, object root, object message) except -1
+    cdef bint _matches(self, object value) except -1
 
 
+cpdef remember(dict known, object written, object meaning)
 cpdef str as_text(object value)

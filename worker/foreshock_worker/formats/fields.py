@@ -1,4 +1,4 @@
-"""Finds values in a decoded message: dotted paths, `a|b`, `a+b`, and conditions on them.
+"""Finds values in a decoded message: dotted paths, `a|b`, `a+b`, `a+b?`, and conditions on them.
 
 A value that is null or empty text is not there. A lookup never raises, whatever the payload's
 shape. A CSV row is a list, so a column is a path of one step: its index.
@@ -11,17 +11,29 @@ from typing import Any
 
 from foreshock_worker.errors import quoted
 from foreshock_worker.formats.rejection import Rejection
+from foreshock_worker.formats.spelling import as_it_looks
 
 # Gives the index of the column that a name means, or None.
 Columns = Callable[[str], int | None]
+# Gives what a message's Kafka key holds: text, a number, an object, or None.
+KeyReader = Callable[[Any], Any]
 
 HEADER = "@header."
 ROOT = "$."
+KEY = "@key"
+OPTIONAL = "?"
 EXACT_FLOATS = 2.0**53
+MOST_REMEMBERED = 50_000
+LONGEST_REMEMBERED = 512
+SCALARS = (str, int, float, bool)
 
 
-class KafkaTime(int):
-    """Milliseconds, whatever `time-unit` says."""
+class Millis(int):
+    """A time whose unit its format fixes: milliseconds since 1970, whatever `time-unit` says."""
+
+
+class Unset(int):
+    """A zero that may only mean that the sender set nothing. It is a number, but not a time."""
 
 
 class Path:
@@ -55,9 +67,12 @@ class Path:
 class Part:
     """One name in a field: a path in the event or its message, or something that Kafka holds."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, is_optional: bool, read_key: KeyReader) -> None:
         self.name = name
-        self.of_kafka = name in ("@kafka", "@key", "@topic") or name.startswith(HEADER)
+        self.is_optional = is_optional
+        self.read_key = read_key
+        self.of_key = name == KEY or name.startswith(f"{KEY}.")
+        self.of_kafka = self.of_key or name in ("@kafka", "@topic") or name.startswith(HEADER)
         self.of_root = name.startswith(ROOT)
         self.header = name.removeprefix(HEADER) if name.startswith(HEADER) else None
         steps = name.removeprefix(ROOT).split(".")
@@ -77,26 +92,33 @@ class Part:
 
     def _from_kafka(self, message: Any) -> Any:
         if self.header is not None:
-            for name, value in _headers_of(message):
+            for name, value in headers_of(message):
                 if name == self.header:
                     return value or None
             return None
         if self.name == "@kafka":
             kind, time_ms = message.timestamp()
-            return KafkaTime(time_ms) if kind and time_ms >= 0 else None
-        return (message.key() if self.name == "@key" else message.topic()) or None
+            return Millis(time_ms) if kind and time_ms >= 0 else None
+        if not self.of_key:
+            return message.topic() or None
+        value = self.path.find({KEY: self.read_key(message)})
+        if type(value) is dict and value:  # A key that is a record stands for all of its fields.
+            return tuple([each for each in value.values() if each is not None])
+        return value if _is_there(value) else None
 
 
 class Field:
     """`a+b|c` is `a` and `b` as a tuple if both are there, and otherwise `c`."""
 
-    def __init__(self, expression: str, columns: Columns | None = None) -> None:
+    def __init__(self, expression: str, columns: Columns | None, read_key: KeyReader) -> None:
         self.expression = expression
-        if columns is None:
-            choices = _choices(expression)
-        else:
-            choices = [list(map(str, each)) for each in column_choices(expression, columns)]
-        self.choices = tuple([tuple([Part(name) for name in names]) for names in choices])
+        choices = _choices(expression) if columns is None else column_choices(expression, columns)
+        self.choices = tuple(
+            [
+                tuple([Part(str(name), optional, read_key) for name, optional in each])
+                for each in choices
+            ]
+        )
         self._note_likeliest()
 
     def _note_likeliest(self) -> None:
@@ -112,16 +134,18 @@ class Field:
             if _is_there(value):
                 return value
         for parts in self.choices:
-            part = parts[0]
-            value = part.find(item, root, message)
-            if value is not None and len(parts) > 1:
-                value = _with_the_rest(value, parts, item, root, message)
+            value = _of_choice(parts, item, root, message)
             if value is not None:
                 return value
         return None
 
+    def find_all(self, item: Any, root: Any, message: Any) -> list[Any]:
+        """The value of each choice that is there."""
+        found = [_of_choice(parts, item, root, message) for parts in self.choices]
+        return [value for value in found if value is not None]
 
-def _headers_of(message: Any) -> Any:
+
+def headers_of(message: Any) -> Any:
     try:
         return message.headers() or ()
     except (ValueError, SystemError):
@@ -137,46 +161,83 @@ def _is_there(value: Any) -> bool:
     return value is not None
 
 
-def _choices(expression: str) -> list[list[str]]:
-    """The last is the whole expression, for a field that has `|` or `+` in its name."""
-    choices = [[name.strip() for name in each.split("+")] for each in expression.split("|")]
-    return [*choices, [expression]] if "+" in expression or "|" in expression else choices
+def _choices(expression: str) -> list[list[tuple[str, bool]]]:
+    """The names in each choice, and whether each is optional, which a choice's first never is.
+
+    The last choice is the whole expression, for a field that has `|` or `+` in its name.
+    """
+    choices = []
+    for choice in expression.split("|"):
+        first, *rest = [name.strip() for name in choice.split("+")]
+        marked = [(name.removesuffix(OPTIONAL), name.endswith(OPTIONAL)) for name in rest]
+        choices.append([(first, False), *marked])
+    return [*choices, [(expression, False)]] if re.search("[+|]", expression) else choices
 
 
-def column_choices(expression: str, columns: Columns) -> list[list[Any]]:
-    """The indexes of each choice whose columns are all there."""
-    indexes = [[columns(name) for name in names] for names in _choices(expression)]
-    return [each for each in indexes if None not in each]
+def column_choices(expression: str, columns: Columns) -> list[list[tuple[Any, bool]]]:
+    """The choices that a table has the columns for, with indexes in place of names."""
+    found = [
+        [(columns(name), optional) for name, optional in each] for each in _choices(expression)
+    ]
+    usable = [each for each in found if (None, False) not in each]
+    return [[part for part in each if part[0] is not None] for each in usable]
 
 
-def _with_the_rest(first: Any, parts: tuple[Part, ...], item: Any, root: Any, message: Any) -> Any:
+def _of_choice(parts: tuple[Part, ...], item: Any, root: Any, message: Any) -> Any:
+    part = parts[0]
+    first = part.find(item, root, message)
+    if first is None or len(parts) == 1:
+        return first
     values = [first]
     for index in range(1, len(parts)):
         part = parts[index]
         value = part.find(item, root, message)
-        if value is None:
+        if value is not None:
+            values.append(value)
+        elif not part.is_optional:
             return None
-        values.append(value)
-    return tuple(values)
+    return tuple(values) if len(values) > 1 else first
 
 
 class Condition:
     """`FIELD=VALUE` or `FIELD!=VALUE`. `a|b` as the value means either; none means not there."""
 
-    def __init__(self, condition: str, columns: Columns | None = None) -> None:
+    def __init__(self, condition: str, columns: Columns | None, read_key: KeyReader) -> None:
         name, self.wanted, value = split_condition(condition)
-        self.field = Field(name, columns)
+        value = as_it_looks(value)
+        self.field = Field(name, columns, read_key)
         self.values = {value}.union(*[_spellings(each.strip()) for each in value.split("|")])
-        self.of_cells = columns is not None
+        # Whether each text seen lately is one of the values.
+        self.known: dict[str, bool] = {}
 
     def holds(self, item: Any, root: Any, message: Any) -> bool:
         value = self.field.find(item, root, message)
+        if type(value) is not list:
+            return self._matches(value) == self.wanted
+        for each in value or [None]:
+            if self._matches(each):
+                return self.wanted
+        return not self.wanted
+
+    def _matches(self, value: Any) -> bool:
         if type(value) is not str:
             try:
                 value = "" if value is None else as_text(value)
             except Rejection:
-                return not self.wanted
-        return ((value.strip() if self.of_cells else value) in self.values) == self.wanted
+                return False
+        matches = self.known.get(value)
+        if matches is None:
+            matches = as_it_looks(value) in self.values
+            remember(self.known, value, matches)
+        return matches
+
+
+def remember(known: dict[Any, Any], written: Any, meaning: Any) -> None:
+    """Add to a memory that stays small, however many texts pass and however long they are."""
+    if len(known) >= MOST_REMEMBERED:
+        known.clear()
+    if len(written) <= LONGEST_REMEMBERED:
+        known[written] = meaning
 
 
 def _spellings(value: str) -> set[str]:
@@ -195,11 +256,13 @@ def split_condition(condition: str) -> tuple[str, bool, str]:
 
 
 def as_text(value: Any) -> str:
-    """A value as a key or a type. The parts of `a+b` are joined with `/`."""
+    """A value as a key or a type. The parts of `a+b` are joined with `/`, and a list's with `,`."""
     if type(value) is str:
         return value
     if type(value) is tuple:
-        return "/".join([as_text(part).strip() for part in value])
+        return "/".join([as_it_looks(as_text(part)) for part in value])
+    if type(value) is list and not [each for each in value if type(each) not in SCALARS]:
+        return ",".join(sorted([as_it_looks(as_text(each)) for each in value]))
     if type(value) is bool:
         return "true" if value else "false"
     if isinstance(value, int):

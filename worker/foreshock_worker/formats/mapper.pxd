@@ -1,41 +1,47 @@
 cimport cython
 
 from foreshock.timestamps cimport floor_time
-from foreshock_worker.formats.fields cimport Condition, Field, as_text
+from foreshock_worker.formats.fields cimport Condition, Field, as_text, remember
+from foreshock_worker.formats.sink cimport Sink
+from foreshock_worker.formats.templates cimport Masks
 from foreshock_worker.formats.times cimport TimeReader
 
 
-@cython.final
 cdef class Mapper:
-    cdef readonly Field key, type, time, pool, each
+    cdef readonly Field key, kafka_key, type, time, pool, each
     cdef readonly TimeReader times
-    cdef tuple where, gauges
-    cdef object is_ignored
-    cdef bint of_cells
+    cdef Masks masks
+    cdef tuple where, gauges, key_cases
+    cdef object is_ignored, header
+    cdef bint key_is_optional
+    cdef Py_ssize_t width
     cdef dict known_names, known_types
-    cdef public bint key_is_optional
-    cdef public object on_fault
-    cdef public list survey
-    cdef readonly list keys, types, times_ms, pools, sample
-    cdef long long latest_ms
-    cdef public Py_ssize_t filtered, ignored, keyless, sample_size
 
-    cpdef add(self, object document, object message)
-    cdef _add_object(self, object root, object message)
+    cpdef add(self, object document, object message, Sink sink)
+    cpdef add_row(self, list row, Sink sink)
+    cdef _add_object(self, object root, object message, Sink sink)
     @cython.locals(index=Py_ssize_t)
-    cdef _add_all(self, list items, object root, object message)
+    cdef _add_all(self, list items, object root, object message, Sink sink)
     @cython.locals(condition=Condition)
-    cpdef add_item(self, object item, object root, object message)
+    cdef add_item(self, object item, object root, object message, Sink sink)
+    cdef _add_readings(self, object own_type, object item, object root, object message, Sink sink)
     @cython.locals(time_ms=cython.longlong)
-    cdef _append(self, str name, long long resolution_ms, object item, object root, object message)
+    cdef _append(
+        self, str name, long long resolution_ms, object item, object root, object message, Sink sink
+    )
     @cython.locals(time_ms=cython.longlong)
-    cdef long long _time_ms(self, object item, object root, object message) except *
-    cdef str _key(self, object item, object root, object message)
+    cdef long long _time_ms(self, object item, object root, object message, Sink sink) except? -1
+    @cython.locals(condition=Condition, field=Field)
+    cdef str _key(self, object item, object root, object message, Sink sink)
     cdef str _pool(self, Field field, object item, object root, object message)
     cdef str _name(self, object value, str role)
-    cpdef str type_name(self, object value)
+    cdef str _own_type(self, object value, Sink sink)
+    cdef str type_name(self, object value)
+
+
+cdef class TimeSurvey(Mapper):
+    cdef add_item(self, object item, object root, object message, Sink sink)
 
 
 cdef _need_object(object value)
 cdef str _written(object value)
-cdef _remember(dict known, str written, str name)

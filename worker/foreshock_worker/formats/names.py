@@ -7,16 +7,17 @@ from typing import Any
 from foreshock_worker.errors import listed, quoted
 from foreshock_worker.formats.fields import as_text
 from foreshock_worker.formats.rejection import LONGEST_NAME, Rejection
+from foreshock_worker.formats.spelling import as_it_looks
 
 FLAGS = {"key": "--key-field", "type": "--type-field", "time": "--time-field", "pool": "--pool"}
 DEEPEST_LISTED = 4
 MOST_VISITED = 100
 
 
-def checked_name(value: Any, role: str, of_cell: bool) -> str:
-    """Text that JSON and msgpack can both hold. A CSV cell loses the spaces around it."""
+def checked_name(value: Any, role: str) -> str:
+    """The name as it looks, in text that JSON and msgpack can both hold."""
     try:
-        name = as_text(value).strip() if of_cell else as_text(value)
+        name = as_it_looks(as_text(value))
     except Rejection as rejection:
         detail = f"as a {role}, {rejection.detail}"
         if type(value) is dict and value:
@@ -26,7 +27,8 @@ def checked_name(value: Any, role: str, of_cell: bool) -> str:
     if not name:
         raise Rejection(f"no_{role}", f"the {role} is empty")
     if len(name) > LONGEST_NAME:
-        raise Rejection("too_long", f"the {role} is over {LONGEST_NAME:,} characters long")
+        advice = "; if it is free text, add --templates" if role == "type" else ""
+        raise Rejection("too_long", f"the {role} is over {LONGEST_NAME:,} characters long{advice}")
     try:
         name.encode()
     except UnicodeEncodeError:

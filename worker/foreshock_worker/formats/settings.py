@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from foreshock.settings import Settings
 from foreshock.values import (
+    SettingError,
     declared,
     one_of,
     positive_duration,
@@ -19,13 +20,18 @@ from foreshock.values import (
     text,
     texts,
 )
+from foreshock_worker.addresses import url
 from foreshock_worker.errors import did_you_mean
+from foreshock_worker.formats.catalogue import INPUT_FORMATS
+from foreshock_worker.formats.epochs import EPOCHS
 
 T = TypeVar("T")
 
 NONE = "none"
 DAY_FIRST = "day-first"
 MONTH_FIRST = "month-first"
+YEAR_FIRST = "year-first"
+DATE_ORDERS = (DAY_FIRST, MONTH_FIRST, YEAR_FIRST)
 DEFAULT_TOPIC = "events"
 PLAIN_FIELDS = {"key_field": "key", "type_field": "type|event", "time_field": "time|timestamp|ts"}
 
@@ -70,14 +76,16 @@ def zone(value: Any) -> tzinfo:
 
 
 def time_format(value: Any) -> str:
-    if text(value) in (DAY_FIRST, MONTH_FIRST):
+    if text(value) in DATE_ORDERS:
         return str(value)
     try:
-        if "%" in value and datetime.strptime(datetime.now(UTC).strftime(value), value):
+        if "%" in value and datetime.strptime(
+            datetime(2000, 1, 1, 0, 0, 0, 0, UTC).strftime(value), value
+        ):
             return str(value)
     except (ValueError, re.error):
         pass
-    wanted = f"{DAY_FIRST}, {MONTH_FIRST} or a strptime format such as '%d/%m/%Y %H:%M'"
+    wanted = f"{', '.join(DATE_ORDERS)} or a strptime format such as '%d/%m/%Y %H:%M'"
     raise ValueError(f"expected {wanted}, not {value!r}")
 
 
@@ -98,6 +106,26 @@ def number(value: Any) -> float:
 def switch(value: Any) -> bool:
     word = one_of("true", "false", "1", "0", "yes", "no")(str(value).lower())
     return word in ("true", "1", "yes")
+
+
+def patterns(value: Any) -> tuple[str, ...]:
+    for pattern in texts(value):
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise ValueError(f"expected a regular expression ({error}), not {pattern!r}") from None
+    return texts(value)
+
+
+def registry_urls(value: Any) -> str:
+    return ",".join(url(each.strip()) for each in text(value).split(","))
+
+
+def properties(value: Any) -> tuple[str, ...]:
+    """No error repeats a value: it may be secret."""
+    if not all(re.match(r"[a-z.]+=", each) for each in texts(value)):
+        raise ValueError("expected KEY=VALUE, such as ssl.ca.location=ca.pem")
+    return texts(value)
 
 
 def topic_name(value: Any) -> str:
@@ -149,15 +177,16 @@ def _field_setting(name: str, help: str) -> Any:
     return setting(None, field_name, help, shown=PLAIN_FIELDS[name])
 
 
-@dataclass(frozen=True)
+# Without a repr, which would show the registry's password.
+@dataclass(frozen=True, repr=False)
 class Input:
     """How a message or a row becomes events. What is not set comes from the preset."""
 
     preset: str | None = setting(
         None,
         preset,
-        "a known sender's fields: alertmanager, cloudevents, ecs, kubernetes, telegraf-trap, "
-        "ves or zabbix",
+        "a known sender's fields: alertmanager, cloudevents, debezium, ecs, journald, kubernetes, "
+        "otlp, telegraf-trap, ves or zabbix",
         metavar="NAME",
     )
     key_field: str | None = _field_setting(
@@ -179,24 +208,59 @@ class Input:
     )
     input_format: str | None = setting(
         None,
-        one_of("json", "msgpack", "csv", "spmf"),
-        "json, msgpack, csv or spmf",
+        one_of(*INPUT_FORMATS),
+        "json, msgpack, avro, protobuf or syslog, and for files csv, xlsx or spmf",
         shown="json for topics, by extension for files",
+    )
+    templates: bool = setting(
+        False, switch, "the type field is free text: mask the parts of it that change"
+    )
+    mask: tuple[str, ...] = setting(
+        (),
+        patterns,
+        "with templates, also mask what this regular expression matches",
+        repeat=True,
+        metavar="REGEX",
     )
     time_unit: str | None = setting(
         None,
-        one_of("s", "ms", "us", "ns", "excel"),
-        "the unit of numeric times: s, ms, us, ns, or excel for a spreadsheet's day numbers",
+        one_of(*EPOCHS),
+        f"what numeric times count: {', '.join(EPOCHS)}",
         shown="by size",
     )
     time_format: str | None = setting(
         None,
         time_format,
-        "day-first, month-first, or a strptime format such as '%d/%m/%Y %H:%M'",
+        "day-first, month-first, year-first, or a strptime format such as '%d/%m/%Y %H:%M'",
         shown="by look",
     )
     timezone: tzinfo = setting(
         "UTC", zone, "the zone of times that name none, such as Europe/Oslo", metavar="ZONE"
+    )
+    schema_file: str | None = setting(
+        None,
+        text,
+        "the .avsc or .proto of messages that name no schema; FILE.proto:Name picks a message",
+        metavar="FILE",
+    )
+    schema_registry: str | None = setting(
+        None, registry_urls, "the Schema Registry's URL", secret=True, metavar="URL"
+    )
+    schema_registry_property: tuple[str, ...] = setting(
+        (),
+        properties,
+        "any property of the registry's client, such as basic.auth.user.info",
+        repeat=True,
+        secret=True,
+        metavar="KEY=VALUE",
+    )
+    schema_registry_from_file: tuple[str, ...] = setting(
+        (),
+        properties,
+        "a property of the registry's client whose value is in a file",
+        repeat=True,
+        secret=True,
+        metavar="KEY=FILE",
     )
     thresholds: tuple[Threshold, ...] = setting(
         (),
@@ -211,16 +275,21 @@ class Input:
         file_only=True,
     )
 
+    def __post_init__(self) -> None:
+        if self.mask and not self.templates:
+            raise SettingError("mask: it adds to the masks of templates, so set that too")
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Source(Input):
-    """A `[[sources]]` table has its own input settings, and takes none from outside it."""
+    """A `[[sources]]` table has its own input settings, and inherits only the registry."""
 
     topics: tuple[str, ...] = setting((), topic_names, "the topics that it describes")
     files: tuple[str, ...] = setting((), texts, "globs for the files that it describes")
     pool_field: str | None = setting(None, field_name, "its name for the field that pool names")
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.sources or not (self.topics or self.files):
             raise ValueError("each needs topics or files, and cannot hold other sources")
 
@@ -241,7 +310,9 @@ class Topics:
 class Files:
     """How files are read."""
 
-    encoding: str = setting("utf-8", encoding, "the text encoding, such as cp1252 or utf-16")
+    encoding: str = setting(
+        "utf-8", encoding, "the encoding of text with no byte-order mark, such as cp1252"
+    )
     skip_bad_rows: bool = setting(False, switch, "report rows that cannot be read, and go on")
 
 

@@ -9,7 +9,7 @@ import math
 import re
 from typing import Any
 
-from foreshock_worker.formats.fields import Columns, Condition, Field, described
+from foreshock_worker.formats.fields import Columns, Condition, Field, KeyReader, described
 from foreshock_worker.formats.rejection import Rejection
 from foreshock_worker.formats.settings import NONE, Threshold
 
@@ -21,11 +21,13 @@ THOUSANDS_COMMA = r"-?\d{1,3}(,\d{3})+(\.\d+|,\d{3})"
 class Gauge:
     """A threshold, ready to be held against events."""
 
-    def __init__(self, threshold: Threshold, columns: Columns | None) -> None:
+    def __init__(self, threshold: Threshold, columns: Columns | None, read_key: KeyReader) -> None:
         self.type = threshold.type
         self.resolution_ms = threshold.resolution_ms
-        self._field = Field(threshold.field, columns)
-        self._where = [Condition(each, columns) for each in threshold.where if each != NONE]
+        self._field = Field(threshold.field, columns, read_key)
+        self._where = [
+            Condition(each, columns, read_key) for each in threshold.where if each != NONE
+        ]
         self._lowest = -math.inf if threshold.below is None else threshold.below
         self._highest = math.inf if threshold.above is None else threshold.above
 

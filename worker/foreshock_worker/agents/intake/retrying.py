@@ -7,10 +7,7 @@ from confluent_kafka import OFFSET_BEGINNING, KafkaException, Message, TopicPart
 from foreshock.settings import Settings
 from foreshock_worker.agents.intake.router import Router
 from foreshock_worker.config import Config
-from foreshock_worker.formats.decoder import Decoder
-from foreshock_worker.formats.layout import layout_of
-from foreshock_worker.formats.settings import Input, Selection
-from foreshock_worker.formats.sources import topic_decoder
+from foreshock_worker.formats.sources import plain_decoder, topic_decoder
 from foreshock_worker.kafka import clients
 from foreshock_worker.kafka.cluster import Cluster, Offsets
 from foreshock_worker.kafka.reading import Reader
@@ -39,9 +36,7 @@ class Retry:
             cluster, partitioning, settings.horizon_ms, Writer(cluster.connection)
         )
         # What the miner refused is in the plain shape, whatever the input's mapping is.
-        pool = settings.pool
-        plain = Selection(pool if pool in (None, "all") else "pool", settings.ignore)
-        self._decoders = {names.routed: Decoder(layout_of(Input(), plain))}
+        self._decoders = {names.routed: plain_decoder(settings.pool, settings.ignore)}
 
     def run(self) -> None:
         cluster = self._cluster

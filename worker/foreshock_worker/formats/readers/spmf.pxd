@@ -1,31 +1,24 @@
 cimport cython
 
 from foreshock_worker.formats.mapper cimport Mapper
+from foreshock_worker.formats.sink cimport Sink
 from foreshock_worker.formats.times cimport digits
-
-
-@cython.locals(width=Py_ssize_t, above=Py_ssize_t, done=Py_ssize_t, may_span_lines=bint, row=list)
-cpdef read_rows(object rows, object header, Mapper mapper, object faults)
-
-@cython.locals(line=str)
-cpdef read_json_lines(object lines, object parse, Mapper mapper, object faults)
 
 
 @cython.final
 cdef class Baskets:
-    cdef Py_ssize_t bare
+    cdef readonly Py_ssize_t bare
     cdef Mapper mapper
+    cdef Sink sink
     cdef dict names
     cdef list numbered
     cdef str text, mark
 
-    @cython.locals(
-        start=Py_ssize_t, end=Py_ssize_t, mark_at=Py_ssize_t, line=Py_ssize_t, size=Py_ssize_t
-    )
-    cpdef read(self, str text, dict names, Mapper mapper, object faults)
+    @cython.locals(start=Py_ssize_t, end=Py_ssize_t, mark_at=Py_ssize_t, size=Py_ssize_t)
+    cpdef read(self, str text)
     @cython.locals(mark=str)
     cdef _add_line(self, Py_ssize_t start, Py_ssize_t mark_at, Py_ssize_t end)
-    @cython.locals(mapper=Mapper, stop=Py_ssize_t, name=str)
+    @cython.locals(stop=Py_ssize_t, name=str)
     cdef _add_items(self, Py_ssize_t start, Py_ssize_t end, object time_ms)
     @cython.locals(padded=bint, number=cython.longlong, is_small=bint, item=str)
     cdef str _type(self, Py_ssize_t start, Py_ssize_t end)

@@ -1,0 +1,25 @@
+"""Notices types that are free text, of which few are ever the same."""
+
+from foreshock_worker.formats.templates import MASK, Masks
+
+# Enough to judge by, and quick on a file of any size.
+SAMPLE = 5000
+# `alarm 7` is a name, and `disk 7 is full` a sentence.
+FEWEST_WORDS = 3
+
+
+def free_text(types: list[str]) -> list[str]:
+    """A sentence that suggests `--templates`, if most types are sentences that it would mask."""
+    names, masks = set(types[:: len(types) // SAMPLE + 1]), Masks(())
+    if any(MASK in name for name in names):
+        return []
+    templates = {name: masks.apply(name) for name in names}
+    masked = [
+        name for name in names if templates[name] != name and len(name.split()) >= FEWEST_WORDS
+    ]
+    if len(masked) <= len(names) / 2:
+        return []
+    example = min(masked, key=lambda name: (len(name), name))
+    return [
+        f"The types look like free text: --templates reads {example!r} as {templates[example]!r}"
+    ]

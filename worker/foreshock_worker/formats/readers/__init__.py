@@ -1,0 +1,1 @@
+"""The input formats. Each is one module with a subclass of `Format`, listed in the catalogue."""

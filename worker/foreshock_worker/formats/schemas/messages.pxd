@@ -1,0 +1,23 @@
+cimport cython
+
+
+@cython.final
+cdef class MessageType:
+    cdef object from_string
+    cdef str well_known
+    cdef dict members, defaults
+
+    cpdef object parse(self, bytes payload)
+    @cython.locals(fields=dict, member=Member)
+    cdef object plain(self, object message, list room)
+
+
+@cython.final
+cdef class Member:
+    cdef str name
+    cdef bint is_map, is_list, is_plain
+    cdef MessageType type
+    cdef dict names
+
+    cdef object plain(self, object value, list room)
+    cdef object _item(self, object value, list room)
