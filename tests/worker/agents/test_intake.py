@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 from confluent_kafka import OFFSET_STORED, TopicPartition
 
-from foreshock_worker.agents.intake.losses import ResetAlarm
+from foreshock_worker.agents.intake.losses import ResetLog
 from foreshock_worker.kafka import clients, topics
 from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.embedded import embedded_broker
@@ -21,7 +21,7 @@ def test_only_an_offset_that_is_gone_counts_as_lost_input(offset, losses, caplog
         metrics = Metrics()
         topics.ensure(Cluster(connection), "events", 1, {})
         with closing(
-            clients.consumer(connection, own={"logger": ResetAlarm(connection, metrics)})
+            clients.consumer(connection, own={"logger": ResetLog(connection, metrics)})
         ) as consumer:
             consumer.assign([TopicPartition("events", 0, offset)])
             wait_for(lambda: consumer.poll(0.05) or "offset reset" in caplog.text, "a reset")

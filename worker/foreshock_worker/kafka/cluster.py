@@ -117,10 +117,14 @@ class Cluster:
 
         return self._ask(question)
 
+    def unread(self, role: str, ends: Offsets) -> Offsets:
+        """How many offsets a group has yet to commit, of those that are left before these."""
+        positions, starts = self.positions(role, ends), self.starts(ends)
+        return {at: max(0, end - max(positions[at], starts[at])) for at, end in ends.items()}
+
     def has_read(self, role: str, ends: Offsets) -> bool:
         """Whether a group has committed everything that is left before these offsets."""
-        positions, starts = self.positions(role, ends), self.starts(ends)
-        return all(max(positions[place], starts[place]) >= end for place, end in ends.items())
+        return not any(self.unread(role, ends).values())
 
     def trim(self, offsets: Offsets) -> None:
         """Delete each partition's records before its offset."""

@@ -6,6 +6,7 @@ from typing import Self
 from confluent_kafka import Consumer, KafkaError, KafkaException, Message, TopicPartition
 
 from foreshock_worker.kafka import clients
+from foreshock_worker.kafka.cluster import Place
 from foreshock_worker.kafka.settings import Connection
 
 BATCH = 10_000
@@ -68,6 +69,10 @@ class Reader:
             if waited_s > PATIENCE_S:
                 raise KafkaException(KafkaError(KafkaError._TIMED_OUT, "the broker went silent"))
             yield from records
+
+
+def place_of(message: Message) -> Place:
+    return message.topic() or "", message.partition() or 0
 
 
 def lag_of(consumer: Consumer, position: TopicPartition) -> int:

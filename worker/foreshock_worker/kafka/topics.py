@@ -110,7 +110,7 @@ def ensure_own(
     """Create one of Foreshock's own topics, or check that the one there is safe to use."""
     ensure(cluster, topic, partitions, needed, preferred)
     if not cluster.embedded:
-        refuse_lossy(cluster, topic, needed)
+        _refuse_lossy(cluster, topic, needed)
         _report_few_replicas(cluster, topic)
 
 
@@ -173,12 +173,8 @@ def _refusal_of(cluster: Cluster, request: NewTopic, trial: bool) -> KafkaError 
     return None
 
 
-def settings_of(cluster: Cluster, topic: str) -> dict[str, str]:
-    return cluster.settings(topic)
-
-
-def refuse_lossy(cluster: Cluster, topic: str, needed: TopicSettings) -> None:
-    settings = dict(needed) if cluster.embedded else cluster.settings(topic)
+def _refuse_lossy(cluster: Cluster, topic: str, needed: TopicSettings) -> None:
+    settings = cluster.settings(topic)
     # The policy is a list, in any order.
     policies = settings.get("cleanup.policy", "").replace(" ", "").split(",")
     settings["cleanup.policy"] = ",".join(sorted(policies))

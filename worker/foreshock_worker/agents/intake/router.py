@@ -12,7 +12,7 @@ from foreshock_worker.formats.rejection import furthest_ahead_ms
 from foreshock_worker.kafka import clients, rejected, routed
 from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.routing import split
-from foreshock_worker.kafka.topics import Names, settings_of
+from foreshock_worker.kafka.topics import Names
 from foreshock_worker.kafka.writing import Writer
 from foreshock_worker.state.records import Partitioning
 
@@ -79,5 +79,5 @@ def _largest_rejection(cluster: Cluster, topic: str) -> int:
     ours = cluster.connection.properties.get("message.max.bytes", clients.LARGEST_MESSAGE_BYTES)
     if cluster.embedded:
         return int(ours)
-    theirs = settings_of(cluster, topic)["max.message.bytes"]
+    theirs = cluster.settings(topic)["max.message.bytes"]
     return min(int(ours), int(theirs))
