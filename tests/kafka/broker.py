@@ -1,11 +1,11 @@
-"""Real Apache Kafka on loopback: one broker, or several. `make kafka` runs one."""
+"""One real Apache Kafka broker on loopback. `make kafka` runs this."""
 
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from foreshock_worker.kafka.cluster import Cluster, Unreachable
@@ -138,21 +138,6 @@ class Broker:
                 return True
         except Unreachable:
             return False
-
-
-@contextmanager
-def several_brokers(count=3, settings=None):
-    """Gives a list of running brokers that form one cluster. Each is a controller too."""
-    with ExitStack() as stack:
-        brokers = [Broker(number=number) for number in range(1, count + 1)]
-        quorum = {"controller.quorum.voters": ",".join(each.voter for each in brokers)}
-        for broker in brokers:
-            stack.callback(broker.remove)
-            broker.settings |= internal_topics(count) | quorum | (settings or {})
-            broker.launch()
-        for broker in brokers:
-            broker.wait()
-        yield brokers
 
 
 def main():

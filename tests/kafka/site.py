@@ -19,6 +19,7 @@ from tests.kafka.waiting import wait_for
 
 # For tests of what happens when a session ends. All others run on the shipped client settings.
 IMPATIENT = ["--kafka", "session.timeout.ms=3000", "--kafka", "heartbeat.interval.ms=200"]
+WAITING = ("waiting_records", "waiting_keys", "waiting_ticks")
 
 
 def plain(key, type, time_ms):
@@ -131,15 +132,14 @@ class Site:
 
     def settle(self, timeout_s=120):
         """Wait until the workers have mined all that was sent, and committed what came of it."""
+        wait_for(self.settled, lambda: f"the workers to settle:\n{self.logs()}", timeout_s, 0.1)
 
-        def logs():
-            return "the workers to settle:\n" + "\n--\n".join(each.log for each in self.workers)
-
-        wait_for(self.settled, logs, timeout_s, every_s=0.1)
+    def logs(self):
+        return "\n--\n".join(worker.log for worker in self.workers)
 
     def settled(self):
         running = [worker for worker in self.workers if worker.running]
-        assert running, "\n--\n".join(worker.log for worker in self.workers)
+        assert running, self.logs()
         try:
             consumed = self._consumed("intake", self.inputs)
             consumed = consumed and self._consumed("mining", [self.names.routed])
@@ -148,7 +148,7 @@ class Site:
         pages = [worker.samples() for worker in running] if consumed else []
         return (
             all(total(page, "ready") for page in pages)
-            and not any(total(p, "waiting_records") or total(p, "waiting_keys") for p in pages)
+            and not any(total(page, gauge) for page in pages for gauge in WAITING)
             and sum(total(page, "partitions", phase="mining") for page in pages)
             == self.cluster.partitions(self.names.routed)
             > 0

@@ -1,38 +1,49 @@
-"""Random faults under traffic on Apache Kafka, and then a comparison with `mine`.
+"""Random faults under traffic on three brokers, and then a comparison with `mine`.
 
-    python -m tests.kafka.soak [--seed N] [--faults N] [--events N]
+    python -m tests.kafka.soak [--seed N] [--faults N] [--rate EVENTS_A_SECOND]
 
-The seed fixes the events and the faults, though not their timing.
+The seed fixes the events and the faults, though not their timing. The workers have the shipped
+client settings. One is killed only by the last fault, so that whatever it leaks adds up.
 """
 
 import argparse
 import random
 import signal
 import time
-from itertools import islice
+from collections import defaultdict
+from typing import NamedTuple
 
 from tests.kafka.agreement import assert_agrees, mine
-from tests.kafka.broker import Broker
+from tests.kafka.brokers import Brokers
+from tests.kafka.canaries import Canaries
+from tests.kafka.process import descriptors_of, threads_of
 from tests.kafka.site import Site
 from tests.kafka.traffic import Traffic, alarms
-from tests.kafka.waiting import wait_for
 
 WORKERS = 3
-FLAGS = ["--partitions", 6, "--snapshot-every", "4s"]
-# Longer than the session, so that the group drops a frozen worker.
-FREEZE_S = 5
+PARTITIONS = 6
+FLAGS = ["--partitions", PARTITIONS, "--snapshot-every", "10s"]
+# Longer than their sessions, so that the group drops a frozen worker, and the cluster a broker.
+FREEZE_WORKER_S = 22
+FREEZE_BROKER_S = 11
+# This share of the faults is followed by the next before the workers have recovered.
+OVERLAPPING = 0.25
+# Clients connect to brokers as they need them, and the histories grow.
+SPARE_THREADS = 10
+SPARE_DESCRIPTORS = 40
+SPARE_MB = 100
 
 
 class Faults:
-    def __init__(self, broker, site, rng):
-        self.broker, self.site, self.rng = broker, site, rng
+    def __init__(self, brokers, site, rng):
+        self.brokers, self.site, self.rng = brokers, site, rng
         self.workers = [site.launch(*FLAGS) for _ in range(WORKERS)]
 
     def kill_a_worker(self):
-        self._replace(lambda worker: worker.kill())
+        self._replace(self.rng.randrange(1, WORKERS), lambda worker: worker.kill())
 
     def stop_a_worker(self):
-        self._replace(lambda worker: worker.stop())
+        self._replace(self.rng.randrange(1, WORKERS), lambda worker: worker.stop())
 
     def kill_every_worker(self):
         for worker in self.workers:
@@ -40,63 +51,125 @@ class Faults:
         self.workers = [self.site.launch(*FLAGS) for _ in range(WORKERS)]
 
     def freeze_a_worker(self):
-        self._freeze(self.rng.choice(self.workers).process)
+        self._freeze(self.rng.choice(self.workers).process, FREEZE_WORKER_S)
 
-    def freeze_the_broker(self):
-        self._freeze(self.broker.process)
+    def freeze_a_broker(self):
+        self._freeze(self.rng.choice(self.brokers.each).process, FREEZE_BROKER_S)
+        self.brokers.wait_until_in_sync()
 
-    def kill_the_broker(self):
-        with self.broker.down(signal.SIGKILL):
-            time.sleep(self.rng.random())
+    def restart_a_broker(self):
+        self.brokers.restart(self.rng.choice(self.brokers.each))
 
-    def _replace(self, end):
-        number = self.rng.randrange(WORKERS)
+    def kill_a_broker(self):
+        self.brokers.restart(self.rng.choice(self.brokers.each), signal.SIGKILL)
+
+    def kill_a_coordinator(self):
+        role = self.rng.choice(["intake", "mining"])
+        self.brokers.restart(self.brokers.coordinator(self.site, role), signal.SIGKILL)
+
+    def move_leaders_back(self):
+        self.brokers.move_leaders_back()
+
+    def _replace(self, number, end):
         # A worker that has yet to set up its signals cannot stop cleanly.
         worker = self.workers[number]
         worker.wait_for(lambda: worker.get("/healthz")[0], "the worker to start")
         end(worker)
         self.workers[number] = self.site.launch(*FLAGS)
 
-    def _freeze(self, process):
+    def _freeze(self, process, seconds):
         process.send_signal(signal.SIGSTOP)
-        time.sleep(FREEZE_S)
+        time.sleep(seconds)
         process.send_signal(signal.SIGCONT)
 
 
-KINDS = {
-    Faults.kill_a_worker: 5,
-    Faults.stop_a_worker: 3,
-    Faults.freeze_a_worker: 4,
-    Faults.kill_every_worker: 1,
-    Faults.freeze_the_broker: 1,
-    Faults.kill_the_broker: 1,
+WEIGHTS = {
+    Faults.stop_a_worker: 5,
+    Faults.kill_a_worker: 3,
+    Faults.freeze_a_worker: 2,
+    Faults.move_leaders_back: 4,
+    Faults.restart_a_broker: 3,
+    Faults.kill_a_broker: 1,
+    Faults.kill_a_coordinator: 1,
+    Faults.freeze_a_broker: 1,
 }
 
 
-def soak(seed, fault_count, event_count):
-    rng, events, sent = random.Random(seed), alarms(seed, events_per_key=500), []
-    with Broker() as broker, Site(broker.address, input_partitions=5) as site:
-        faults = Faults(broker, site, rng)
-        for number, fault in enumerate(rng.choices(list(KINDS), KINDS.values(), k=fault_count), 1):
-            share = event_count * number // fault_count - len(sent)
-            with Traffic(site, max(20, share // 10), islice(events, share)) as traffic:
-                time.sleep(rng.uniform(1, 7))
-                print(f"{number:3} {fault.__name__.replace('_', ' ')}", flush=True)
-                fault(faults)
-                wait_for(lambda: not traffic.running, "the traffic to be sent", 300)
-            sent += traffic.sent
-            for worker in faults.workers:
-                assert worker.running, worker.log
+class Footprint(NamedTuple):
+    memory_mb: int
+    threads: int
+    descriptors: int
+
+    def __str__(self):
+        return f"{self.memory_mb} MB, {self.threads} threads, {self.descriptors} descriptors"
+
+
+def footprint_of(worker):
+    pid = worker.process.pid
+    return Footprint(int(worker.memory_bytes() / 1e6), threads_of(pid), descriptors_of(pid))
+
+
+def footprint_at_rest(workers, canaries):
+    """Of the first worker, once it has its even share of the partitions."""
+
+    def shared_out():
+        shares = {worker.metric("partitions", phase="mining") for worker in workers}
+        return shares == {PARTITIONS // WORKERS}
+
+    workers[0].wait_for(shared_out, "the partitions to be shared out", every_s=0.5)
+    canaries.wait()
+    return footprint_of(workers[0])
+
+
+def strike(faults, canaries, count):
+    """Gives the longest stall after each kind of fault, where it overlapped no other."""
+    rng, stalls_s, recovered = faults.rng, defaultdict(float), True
+    for number, fault in enumerate(rng.choices(list(WEIGHTS), WEIGHTS.values(), k=count), 1):
+        name, started_s, alone = fault.__name__.replace("_", " "), time.monotonic(), recovered
+        print(f"{number:3} {name:20} {footprint_of(faults.workers[0])}", flush=True)
+        fault(faults)
+        if recovered := rng.random() > OVERLAPPING:
+            canaries.wait(more=3)
+        if alone and recovered:
+            stalls_s[name] = max(stalls_s[name], canaries.longest_s(started_s))
+        time.sleep(rng.random())
+        for worker in faults.workers:
+            assert worker.running, worker.log
+    return stalls_s
+
+
+def soak(seed, fault_count, rate):
+    with Brokers() as brokers, Site(brokers.address, input_partitions=5, patient=True) as site:
+        faults = Faults(brokers, site, random.Random(seed))
+        faults.workers[0].ready()
+        events = alarms(seed, events_per_key=500)
+        with Traffic(site, rate, events, 0.25) as traffic, Canaries(site, every_s=1) as canaries:
+            before = footprint_at_rest(faults.workers, canaries)
+            stalls_s = strike(faults, canaries, fault_count - 1)
+            after = footprint_at_rest(faults.workers, canaries)
+            restores = faults.workers[0].metric("restore_seconds_count")
+            print(f"{fault_count:3} kill every worker", flush=True)
+            faults.kill_every_worker()
+            canaries.wait()
+        for name, stall_s in sorted(stalls_s.items()):
+            print(f"The longest stall after '{name}' was {stall_s:.0f} s.")
+        print(f"The longest of all, with faults that overlapped, was {canaries.longest_s():.0f} s.")
+        print(f"One worker went from {before}, through {restores:.0f} restores, to {after}.")
         assert not site.records(site.names.rejected), "`mine` would take what the workers rejected"
-        mined = mine(sent)
+        mined = mine(sent := traffic.sent + canaries.sent)
         assert_agrees(site, mined, timeout_s=600)
     print(f"No difference in {len(mined):,} findings: {len(sent):,} events, {fault_count} faults.")
+    assert after.threads <= before.threads + SPARE_THREADS, "threads have leaked"
+    assert after.descriptors <= before.descriptors + SPARE_DESCRIPTORS, "descriptors have leaked"
+    assert after.memory_mb <= before.memory_mb + SPARE_MB, "memory has leaked"
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--faults", type=int, default=20)
-    parser.add_argument("--events", type=int, default=1_000_000)
+    parser.add_argument("--faults", type=int, default=100)
+    parser.add_argument("--rate", type=int, default=60)
     args = parser.parse_args()
-    soak(args.seed, args.faults, args.events)
+    # So that the brokers and workers are stopped too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    soak(args.seed, args.faults, args.rate)

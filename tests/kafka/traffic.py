@@ -46,11 +46,12 @@ def cascades(key, times=8, start_ms=None, every_ms=3_600_000, lag_ms=5000):
 class Traffic:
     """Sends alarms for as long as its `with` block runs. `sent` then lists them."""
 
-    def __init__(self, site, per_second=500, events=None):
+    def __init__(self, site, per_second=500, events=None, every_s=0.05):
         self.sent = []
         self._site = site
         self._events = events or alarms()
-        self._batch = per_second // 20
+        self._batch = round(per_second * every_s)
+        self._every_s = every_s
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._send, daemon=True)
 
@@ -67,7 +68,9 @@ class Traffic:
         self._thread.join(60)
 
     def _send(self):
-        while not self._done.wait(0.05) and (batch := list(islice(self._events, self._batch))):
+        while not self._done.wait(self._every_s) and (
+            batch := list(islice(self._events, self._batch))
+        ):
             # First, so that a send that fails shows as a difference.
             self.sent += batch
             self._site.send(batch)
