@@ -8,10 +8,10 @@ from foreshock.forest import Forest
 from foreshock.history.notices import Notice
 from foreshock.history.store import Refusal
 from foreshock.history.subject import Subject
-from foreshock.records import Finding, as_dicts
-from foreshock.settings import Settings
+from foreshock.records import Finding, Incident, Warning, as_dicts
+from foreshock.settings import Settings, Watching
 from foreshock.timestamps import Time, to_millis
-from foreshock.values import read_settings
+from foreshock.values import declared, read_settings
 
 Name = str | int
 Duration = str | float | timedelta
@@ -23,7 +23,7 @@ DRIFT = 1 / 8
 
 
 class Options(TypedDict, total=False):
-    """The types of the mining settings. `Settings` declares their defaults and meanings."""
+    """The types of the settings. `Settings` and `Watching` declare their defaults and meanings."""
 
     episodes: str
     span: Duration | None
@@ -41,10 +41,16 @@ class Options(TypedDict, total=False):
     pool: str | None
     ignore: str | list[str] | tuple[str, ...]
     consequent: str | list[str] | tuple[str, ...]
+    topology: str | None
+    mute: str | list[str] | tuple[str, ...]
+    warnings: str | bool
+    incidents: str | bool
+    quiet: Duration
+    warn_above: float
 
 
 class Miner:
-    """Learns episodes and rules from events, in whatever order they are added.
+    """Learns episodes and rules from events, warns of what is likely, and groups incidents.
 
     >>> miner = Miner(span="1m", min_support=2, episodes="serial", rules="all")
     >>> for hour in range(3):
@@ -59,8 +65,21 @@ class Miner:
     """
 
     def __init__(self, **settings: Unpack[Options]) -> None:
-        self.settings = read_settings(Settings, settings)
+        # Imported here, since every command imports this module, and few of them need these.
+        from foreshock.topology_csv import topology_of
+        from foreshock.watch import Watch
+        from foreshock.watch.deferred import Deferred
+
+        mining = dict(settings)
+        watching = {name: mining.pop(name) for name in declared(Watching) if name in mining}
+        self.settings = read_settings(Settings, mining)
         self._forest = Forest(self.settings)
+        watch = Watch(self.settings, read_settings(Watching, watching))
+        if self.settings.topology is not None:
+            topology = topology_of(self.settings.topology)
+            self._forest.set_topology(topology)
+            watch.set_topology(topology)
+        self._watch = Deferred(watch, bool(self.settings.horizon_ms or self.settings.max_history))
         self._settle = False
 
     def add(self, key: Name, type: Name, time: Time, pool: Name | None = None) -> bool:
@@ -97,6 +116,27 @@ class Miner:
         self._settle = True
         return as_dicts(self._forest.findings())
 
+    def warnings(self) -> list[Finding]:
+        """The warnings that were raised, or became a `hit` or a `miss`, since the last call."""
+        return as_dicts(self._watch.take(Warning))
+
+    def incidents(self) -> list[Finding]:
+        """The incidents that have opened, grown or closed since the last call."""
+        return as_dicts(self._watch.take(Incident))
+
+    def open_warnings(self) -> list[Finding]:
+        return as_dicts(self._watch.open_records(Warning))
+
+    def open_incidents(self) -> list[Finding]:
+        return as_dicts(self._watch.open_records(Incident))
+
+    def advance(self, time: Time) -> None:
+        """Say that all events before this time have come, so warnings miss and incidents close.
+
+        Without it, a key's time moves only with its own events.
+        """
+        self._watch.advance(to_millis(time))
+
     def explain(self, antecedent: Name, consequent: Name) -> list[str]:
         """Lines that say why there is, or is not, a rule from one type to another."""
         return self._forest.explain(_text(antecedent), _text(consequent))
@@ -122,7 +162,10 @@ class Miner:
                 f"an event has a pool, which a miner with pool={self.settings.pool!r} does not "
                 "read; leave it out, or name the pools, as in Miner(pool='site')"
             )
-        return self._forest.add(keys, types, times, pools)
+        kept: list[int] = []
+        refusals = self._forest.add(keys, types, times, pools, kept=kept)
+        self._watch.add([(keys[i], types[i], times[i], pools[i]) for i in kept])
+        return refusals
 
 
 def _is_due(subject: Subject) -> bool:

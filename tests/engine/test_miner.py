@@ -10,7 +10,7 @@ import pytest
 import foreshock.miner
 from foreshock import Miner, SettingError
 from foreshock.forest import Forest
-from foreshock.settings import Settings
+from foreshock.settings import Settings, Watching
 from foreshock.values import declared
 from tests.engine.views import Reader, mined, name, supports
 
@@ -32,7 +32,10 @@ def test_the_docstring_example_holds():
 
 
 def test_every_setting_has_a_type():
-    assert list(foreshock.miner.Options.__annotations__) == list(declared(Settings))
+    assert list(foreshock.miner.Options.__annotations__) == [
+        *declared(Settings),
+        *declared(Watching),
+    ]
     assert len(declared(Settings)) == len(fields(Settings))
 
 

@@ -1,0 +1,1 @@
+"""Incidents: which alarms belong together, and which of them is the root."""

@@ -1,0 +1,18 @@
+cimport cython
+
+from foreshock.onsets.contrast cimport Contrast
+
+cdef double BAR, LIFT
+
+
+@cython.final
+@cython.no_gc
+cdef class Cause:
+    cdef readonly object name
+    cdef readonly bint is_neighbour
+    cdef readonly long long earliest_ms, latest_ms
+    cdef readonly double share, lift
+
+
+@cython.locals(share=double, lift=double)
+cpdef Cause fit_cause(Contrast behind, name, bint is_neighbour, int least_hits, long long now)

@@ -1,0 +1,92 @@
+"""A histogram of the lags from trials to the nearest onset of a type, on one side of them.
+
+Bin 0 holds the lags under a second. From there the bins widen, four to each doubling. A trial whose
+view ends before any onset is censored there, as in a life table: it counts in no longer window.
+"""
+
+import cython
+
+from foreshock.vectors import Ints, Longs
+
+if cython.compiled:
+    from cython.cimports.libc.math import log, log2  # type: ignore
+else:
+    from math import log, log2
+
+FIRST_EDGE_MS = 1000
+BINS_TO_A_DOUBLING = 4
+
+
+class Lags:
+    """Add each trial, `close`, and then ask about windows of bins, from `first` to `last`."""
+
+    def __init__(self, bins: int) -> None:
+        self.bins = bins
+        self.trials = 0
+        # The distinct hits with no lag at all.
+        self.ties = 0
+        # Entry `bin + 1` counts that bin. Once closed, it counts all bins up to that one.
+        self.seen = Ints(bins + 1)
+        self.distinct = Ints(bins + 1)
+        self.censored = Ints(bins + 1)
+        self.least, self.most = Longs(bins), Longs(bins)
+
+    def clear(self) -> None:
+        self.trials = self.ties = 0
+        for bin in range(self.bins + 1):
+            self.seen.at[bin] = self.distinct.at[bin] = self.censored.at[bin] = 0
+
+    def add(self, lag: int, is_distinct: bool) -> None:
+        """`is_distinct` is false if another trial has the same onset to thank for its hit."""
+        bin = bin_of(lag)
+        if not self.seen.at[bin + 1]:
+            self.least.at[bin] = self.most.at[bin] = lag
+        self.least.at[bin] = min(lag, self.least.at[bin])
+        self.most.at[bin] = max(lag, self.most.at[bin])
+        self.seen.at[bin + 1] += 1
+        self.distinct.at[bin + 1] += is_distinct
+        self.ties += is_distinct and lag == 0
+        self.trials += 1
+
+    def add_miss(self, view_ms: int, lead_ms: int) -> None:
+        if view_ms < lead_ms:
+            self.censored.at[bin_of(view_ms) + 1] += 1
+        self.trials += 1
+
+    def close(self) -> None:
+        for bin in range(self.bins):
+            self.seen.at[bin + 1] += self.seen.at[bin]
+            self.distinct.at[bin + 1] += self.distinct.at[bin]
+            self.censored.at[bin + 1] += self.censored.at[bin]
+
+    def hits(self, first: int, last: int) -> int:
+        return int(self.seen.at[last + 1] - self.seen.at[first])
+
+    def distinct_hits(self, first: int, last: int) -> int:
+        return int(self.distinct.at[last + 1] - self.distinct.at[first])
+
+    def tried(self, first: int, last: int) -> int:
+        """The trials that had met no onset before the window, and could see all of it."""
+        return int(self.trials - self.seen.at[first] - self.censored.at[last + 1])
+
+    def share(self, first: int, last: int) -> float:
+        return self.hits(first, last) / max(1, self.tried(first, last))
+
+
+def bin_of(lag: int) -> int:
+    return 0 if lag < FIRST_EDGE_MS else 1 + int(BINS_TO_A_DOUBLING * log2(lag / FIRST_EDGE_MS))
+
+
+def edge_of(bin: int) -> float:
+    """The least lag of a bin."""
+    return FIRST_EDGE_MS * 2.0 ** ((bin - 1) / BINS_TO_A_DOUBLING) if bin else 0.0
+
+
+def divergence(share: float, chance: float) -> float:
+    """p log(p / q) + (1 - p) log((1 - p) / (1 - q)), for a share p and a chance q.
+
+    By Chernoff's bound, n trials stray as far as p with a probability under exp(-n times this).
+    """
+    chance = min(max(chance, 1e-12), 1 - 1e-12)
+    hits = share * log(share / chance) if share > 0 else 0.0
+    return hits + ((1 - share) * log((1 - share) / (1 - chance)) if share < 1 else 0.0)

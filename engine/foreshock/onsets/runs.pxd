@@ -1,0 +1,42 @@
+cimport cython
+
+from foreshock.vectors cimport Longs
+
+cdef Py_ssize_t START, END, MARK, FIELDS
+
+
+@cython.final
+@cython.no_gc
+cdef class Runs:
+    cdef readonly object name
+    cdef readonly Longs rows
+    cdef readonly int size
+    cdef readonly signed char bit
+    cdef readonly char trimmed
+    cdef public Runs repeats
+    cdef public object model
+
+    @cython.locals(one=cython.longlong)
+    cpdef long long flag(self) noexcept
+
+    cpdef long long start(self, Py_ssize_t run) noexcept
+    cpdef long long end(self, Py_ssize_t run) noexcept
+    cpdef long long mark(self, Py_ssize_t run) noexcept
+    cpdef void set_mark(self, Py_ssize_t run, long long mark) noexcept
+
+    @cython.locals(low=Py_ssize_t, high=Py_ssize_t, middle=Py_ssize_t)
+    cpdef Py_ssize_t after(self, long long time) noexcept
+
+    cdef bint covers(self, Py_ssize_t run, long long time, long long quiet_ms) noexcept
+    cpdef bint is_active(self, long long time, long long quiet_ms) noexcept
+    cdef bint knows(self, long long time) noexcept
+
+    @cython.locals(run=Py_ssize_t)
+    cdef bint has_bound(self, long long time) noexcept
+
+    @cython.locals(later=Py_ssize_t, repeats=bint, leads=bint)
+    cpdef bint add(self, long long time, long long quiet_ms) except -1
+
+    cpdef int trim(self) except -1
+    cdef int _insert(self, Py_ssize_t run, long long time) except -1
+    cdef int _remove(self, Py_ssize_t run, Py_ssize_t count) except -1

@@ -1,0 +1,123 @@
+"""One type's runs on one key. A run starts at an onset, and takes in each repeat within `quiet`."""
+
+from typing import Any
+
+from foreshock.timestamps import is_time
+from foreshock.vectors import Longs
+
+NEVER = 1 << 60
+# Between this many and twice as many runs are kept, so that memory does not grow with time.
+KEPT = 256
+# As `quiet_ms`, this makes each event a run of its own.
+APART = -1
+
+# A run's fields: the times of its first and last events, and a mark that its onset was given.
+START, END, MARK, FIELDS = 0, 1, 2, 3
+
+
+class Runs:
+    """In order of time. An event may come late, and then takes its place."""
+
+    def __init__(self, name: str, bit: int) -> None:
+        self.name = name
+        # The type's place in a company, which is a set of types as the bits of one number.
+        self.bit = bit
+        self.size = 0
+        self.rows = Longs()
+        self.trimmed = False
+        # The type's latest repeats, each apart: they can be signs of their own.
+        self.repeats: Runs | None = None
+        # What has been learnt with these runs as trials.
+        self.model: Any = None
+
+    def flag(self) -> int:
+        """The company that holds only this type."""
+        one = 1
+        return one << self.bit
+
+    def start(self, run: int) -> int:
+        return int(self.rows.at[FIELDS * run + START])
+
+    def end(self, run: int) -> int:
+        return int(self.rows.at[FIELDS * run + END])
+
+    def mark(self, run: int) -> int:
+        return int(self.rows.at[FIELDS * run + MARK])
+
+    def set_mark(self, run: int, mark: int) -> None:
+        self.rows.at[FIELDS * run + MARK] = mark
+
+    def after(self, time: int) -> int:
+        """The first run that starts after `time`, or `size`."""
+        low, high = 0, self.size
+        if high == 0 or self.start(high - 1) <= time:
+            return high
+        while low < high:
+            middle = (low + high) >> 1
+            if self.start(middle) <= time:
+                low = middle + 1
+            else:
+                high = middle
+        return low
+
+    def covers(self, run: int, time: int, quiet_ms: int) -> bool:
+        """Whether the type is active at `time`, given the last run that had started by then."""
+        return run >= 0 and time <= self.end(run) + quiet_ms
+
+    def is_active(self, time: int, quiet_ms: int) -> bool:
+        return self.covers(self.after(time) - 1, time, quiet_ms)
+
+    def knows(self, time: int) -> bool:
+        """False if the runs of that time have been dropped."""
+        return not self.trimmed or time >= self.start(0)
+
+    def has_bound(self, time: int) -> bool:
+        """Whether a run starts or ends with an event at exactly this time."""
+        run = self.after(time) - 1
+        return run >= 0 and (self.start(run) == time or self.end(run) == time)
+
+    def add(self, time: int, quiet_ms: int) -> bool:
+        """Take an event, and say whether it makes a new run."""
+        later = self.after(time)
+        repeats = self.covers(later - 1, time, quiet_ms)
+        leads = later < self.size and self.start(later) <= time + quiet_ms
+        if repeats and leads:
+            self.rows.at[FIELDS * (later - 1) + END] = self.end(later)
+            self._remove(later, 1)
+        elif repeats:
+            self.rows.at[FIELDS * (later - 1) + END] = max(time, self.end(later - 1))
+        elif leads:
+            self.rows.at[FIELDS * later + START] = time
+        else:
+            self._insert(later, time)
+        return not (repeats or leads)
+
+    def trim(self) -> None:
+        if self.size > 2 * KEPT:
+            self._remove(0, self.size - KEPT)
+            self.trimmed = True
+
+    def load(self, rows: bytes, trimmed: bool) -> None:
+        self.rows.load(rows)
+        self.size = self.rows.size // FIELDS
+        self.rows.resize(FIELDS * self.size)
+        self.trimmed = trimmed and self.size > 0
+        earliest = -NEVER
+        for run in range(self.size):
+            start, end = self.start(run), self.end(run)
+            if not (earliest <= start <= end and is_time(start) and is_time(end)):
+                raise ValueError("the runs of a type are out of order")
+            earliest = start
+
+    def _insert(self, run: int, time: int) -> None:
+        self.rows.resize(FIELDS * (self.size + 1))
+        if run < self.size:
+            self.rows.move(FIELDS * (run + 1), FIELDS * run, FIELDS * (self.size - run))
+        self.rows.at[FIELDS * run + START] = self.rows.at[FIELDS * run + END] = time
+        self.set_mark(run, 0)
+        self.size += 1
+
+    def _remove(self, run: int, count: int) -> None:
+        self.size -= count
+        self.rows.move(FIELDS * run, FIELDS * (run + count), FIELDS * (self.size - run))
+        self.rows.resize(FIELDS * self.size)

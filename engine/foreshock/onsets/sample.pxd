@@ -1,0 +1,27 @@
+cimport cython
+
+from foreshock.onsets.timeline cimport Timeline
+from foreshock.vectors cimport Longs
+
+cdef long long SPACING
+
+
+@cython.final
+@cython.no_gc
+cdef class Sample:
+    cdef readonly int bit
+    cdef readonly list origins
+    cdef readonly Longs times
+    cdef public Sample repeats
+    cdef public object model
+
+    @cython.locals(place=Py_ssize_t)
+    cpdef int add(self, Timeline origin, long long time) except -1
+
+    @cython.locals(
+        times=cython.p_longlong, whole=Py_ssize_t, place=Py_ssize_t, last=Py_ssize_t, kept=list
+    )
+    cdef int _thin(self, long long now) except -1
+
+    @cython.locals(size=Py_ssize_t)
+    cdef int _keep(self, list places) except -1

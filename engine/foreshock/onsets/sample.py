@@ -1,0 +1,55 @@
+"""A pool's sample of one type's onsets, or of its repeats, from all of its keys."""
+
+from typing import Any
+
+from foreshock.onsets.runs import KEPT
+from foreshock.onsets.timeline import COMPANY_BITS, Timeline
+from foreshock.vectors import Longs
+
+# Beyond the latest few, two entries stay at least this part of their age apart.
+SPACING = 24
+
+
+class Sample:
+    """The latest entries whole, and fewer of them the older they are.
+
+    The latest alone would not do: in a large pool they all come from the last few minutes, too
+    recent to show a lead of a day, or all from one flood.
+    """
+
+    def __init__(self, bit: int) -> None:
+        self.bit = bit % COMPANY_BITS
+        self.origins: list[Timeline] = []
+        self.times = Longs()
+        self.repeats: Sample | None = None
+        self.model: Any = None
+
+    def add(self, origin: Timeline, time: int) -> None:
+        place = self.times.search(time + 1, 0, self.times.size)
+        self.origins.insert(place, origin)
+        self.times.append(time)
+        if place < self.times.size - 1:
+            self.times.move(place + 1, place, self.times.size - 1 - place)
+            self.times.at[place] = time
+        if self.times.size > KEPT and self.times.size % (KEPT // 2) == 0:
+            self._thin(time)
+
+    def keep_only(self, members: set[Timeline]) -> None:
+        self._keep([place for place, origin in enumerate(self.origins) if origin in members])
+        if self.repeats is not None:
+            self.repeats.keep_only(members)
+
+    def _thin(self, now: int) -> None:
+        times, whole = self.times.at, self.times.size - KEPT // 2
+        kept, last = [0], 0
+        for place in range(1, whole):
+            if SPACING * (times[place] - times[last]) > abs(now - times[place]):
+                kept.append(place)
+                last = place
+        self._keep(kept[max(0, len(kept) - KEPT) :] + list(range(whole, self.times.size)))
+
+    def _keep(self, places: list[int]) -> None:
+        self.origins = [self.origins[place] for place in places]
+        for size in range(len(places)):
+            self.times.at[size] = self.times.at[places[size]]
+        self.times.resize(len(places))

@@ -1,0 +1,1 @@
+"""Warnings: which onsets foretell which, how likely, and whether they then came."""

@@ -1,0 +1,48 @@
+cimport cython
+
+from foreshock.onsets.pool cimport Pool, runs_on
+from foreshock.onsets.runs cimport Runs
+from foreshock.onsets.timeline cimport Population, Timeline
+from foreshock.warnings.blend cimport Blend
+from foreshock.warnings.forecast cimport Forecast
+from foreshock.warnings.precursor cimport Precursor
+
+cdef double WORTH_FOLLOWING, KLIFT
+
+
+@cython.final
+@cython.no_gc
+cdef class Forecaster:
+    cdef long long quiet_ms, time, company
+    cdef public double least
+    cdef object mute
+    cdef dict best
+    cdef Timeline origin
+    cdef Pool pool
+
+    @cython.locals(blend=Blend)
+    cdef int begin(self, Timeline origin, Pool pool, long long time, long long company) except -1
+
+    @cython.locals(precursor=Precursor)
+    cdef int consider(self, Runs sign, list pooled, list own) except -1
+
+    @cython.locals(forecasts=list, forecast=Forecast)
+    cdef list finish(self)
+
+    @cython.locals(pool=Pool, degree=Py_ssize_t, place=Py_ssize_t, target=Timeline)
+    cdef int _consider_neighbours(self, Runs sign, Precursor precursor) except -1
+
+    @cython.locals(effect=Runs, forecast=Forecast, rival=Forecast)
+    cdef void _forecast(self, Runs sign, Precursor precursor, Timeline target)
+
+    @cython.locals(middle=Py_ssize_t, rate=double)
+    cdef double _chance(self, Runs effect, Precursor precursor) noexcept
+
+    cdef Population _population(self)
+
+    @cython.locals(population=Population)
+    cdef Blend _blend(self)
+
+
+@cython.locals(precursor=Precursor)
+cdef bint _has_effect(list precursors, effect) except -1

@@ -1,0 +1,111 @@
+"""Turns the events of one moment on one key into forecasts: the best for each type and key."""
+
+import cython
+
+from foreshock.mute import Mute
+from foreshock.onsets.pool import HUB, Pool, runs_on
+from foreshock.onsets.runs import Runs
+from foreshock.onsets.timeline import Population, Timeline
+from foreshock.warnings.blend import Blend
+from foreshock.warnings.forecast import Forecast
+from foreshock.warnings.precursor import Precursor
+
+if cython.compiled:
+    from cython.cimports.libc.math import expm1  # type: ignore
+else:
+    from math import expm1
+
+# Forecasts from this probability up are followed, whatever `warn-above` is, to learn from.
+WORTH_FOLLOWING = 0.2
+KLIFT = 2
+
+
+class Forecaster:
+    """For each moment: `begin`, `consider` each sign, and `finish`."""
+
+    def __init__(self, quiet_ms: int, mute: Mute, warn_above: float) -> None:
+        self.quiet_ms = quiet_ms
+        self.mute = mute if mute else None
+        self.best: dict[tuple[Timeline, str], Forecast] = {}
+        self.origin: Timeline
+        self.pool: Pool | None = None
+        self.time = self.company = 0
+        # No forecast below this is of use to anyone.
+        self.least = min(WORTH_FOLLOWING, warn_above)
+
+    def begin(self, origin: Timeline, pool: Pool | None, time: int, company: int) -> None:
+        self.origin, self.pool, self.time, self.company = origin, pool, time, company
+        blend = self._population().blend
+        if blend is not None:
+            blend.learn(time)
+
+    def consider(self, sign: Runs, pooled: list[Precursor], own: list[Precursor]) -> None:
+        """The key's own precursors serve for the effects that its pool knows nothing of."""
+        for precursor in pooled:
+            if precursor.is_neighbour:
+                self._consider_neighbours(sign, precursor)
+            else:
+                self._forecast(sign, precursor, self.origin)
+        for precursor in own:
+            if not _has_effect(pooled, precursor.effect):
+                self._forecast(sign, precursor, self.origin)
+
+    def finish(self) -> list[Forecast]:
+        forecasts = list(self.best.values())
+        self.best.clear()
+        for forecast in forecasts:
+            forecast.effect = runs_on(forecast.target, self.pool, forecast.precursor.effect)
+            if forecast.probability >= WORTH_FOLLOWING:
+                self._blend().follow(forecast)
+        return forecasts
+
+    def _consider_neighbours(self, sign: Runs, precursor: Precursor) -> None:
+        """A hub goes through its neighbours only if the effect is likely on most of them."""
+        pool = self.pool
+        assert pool is not None
+        degree = pool.degree(self.origin)
+        if degree <= HUB or precursor.share >= WORTH_FOLLOWING:
+            for place in range(degree):
+                if (target := pool.neighbour(self.origin, place)) is not None:
+                    self._forecast(sign, precursor, target)
+
+    def _forecast(self, sign: Runs, precursor: Precursor, target: Timeline) -> None:
+        effect = target.runs.get(precursor.effect)
+        # This also holds if it has come since: the sign is then late, with nothing left to warn of.
+        if effect is not None and effect.covers(effect.size - 1, self.time, self.quiet_ms):
+            return
+        if self.mute is not None and self.mute.covers(target.key, (sign.name,), precursor.effect):
+            return
+        forecast = Forecast(target, self.time, self.time + precursor.latest_ms)
+        forecast.origin, forecast.sign, forecast.precursor = self.origin, sign, precursor
+        forecast.estimate(self.company, effect, self.quiet_ms)
+        forecast.probability = self._blend().probability(forecast)
+        if forecast.probability >= max(self.least, KLIFT * self._chance(effect, precursor)):
+            rival = self.best.get((target, precursor.effect))
+            if rival is None or forecast.probability > rival.probability:
+                self.best[target, precursor.effect] = forecast
+
+    def _chance(self, effect: Runs | None, precursor: Precursor) -> float:
+        """Of an onset in such a window anyway, by the later half of the type's runs on the key."""
+        if effect is None or effect.size < 2:
+            return 0.0
+        middle = (effect.size - 1) // 2
+        rate = (effect.size - 1 - middle) / max(1, self.time - effect.start(middle))
+        return -float(expm1(-rate * precursor.latest_ms))
+
+    def _population(self) -> Population:
+        return self.origin if self.pool is None else self.pool
+
+    def _blend(self) -> Blend:
+        population = self._population()
+        if population.blend is None:
+            population.blend = Blend()
+        blend: Blend = population.blend
+        return blend
+
+
+def _has_effect(precursors: list[Precursor], effect: str) -> bool:
+    for precursor in precursors:
+        if precursor.effect == effect and not precursor.is_neighbour:
+            return True
+    return False

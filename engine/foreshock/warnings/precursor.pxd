@@ -1,0 +1,45 @@
+cimport cython
+
+from foreshock.onsets.contrast cimport Contrast
+from foreshock.onsets.lags cimport Lags, divergence, edge_of
+from foreshock.onsets.trials cimport Trials
+from foreshock.vectors cimport Ints, Longs
+
+cdef double LIKENESS, ORDER_BAR, BAR, LIFT
+
+
+@cython.final
+@cython.no_gc
+cdef class Precursor:
+    cdef readonly object effect
+    cdef readonly bint is_neighbour
+    cdef readonly long long earliest_ms, latest_ms
+    cdef readonly Longs companies
+    cdef readonly Ints trials, hits
+    cdef readonly double share
+
+    cpdef int add(self, long long company, int trials, int hits) except -1
+    cpdef int close(self) except -1
+
+    @cython.locals(hits=cython.longlong, trials=cython.longlong, row=Py_ssize_t)
+    cpdef tuple counts(self, long long flags)
+
+    @cython.locals(hits=double, trials=double, weight=double, row=Py_ssize_t)
+    cdef double share_in(self, long long company) noexcept
+
+
+@cython.locals(differing=cython.longlong, weight=double)
+cpdef double likeness(long long one, long long other) noexcept
+
+cpdef Precursor fit_precursor(
+    Contrast ahead, Contrast behind, effect, bint is_neighbour, int least_hits, long long now
+)
+
+@cython.locals(lags=Lags, last=int, first=int, near=double, best=double, share=double, fair=double)
+cdef double _order(Contrast ahead, Contrast behind) noexcept
+
+@cython.locals(
+    trials=Trials, rows=dict, trial=Py_ssize_t, row=Py_ssize_t, is_hit=bint,
+    time=cython.longlong, company=cython.longlong, lag=cython.longlong,
+)
+cdef Precursor _counted(Precursor precursor, Contrast ahead)

@@ -1,0 +1,64 @@
+cimport cython
+
+from foreshock.incidents.correlator cimport Correlator
+from foreshock.incidents.flood cimport Flood
+from foreshock.incidents.ledger cimport Ledger
+from foreshock.onsets.agenda cimport Agenda
+from foreshock.onsets.fleet cimport Fleet
+from foreshock.onsets.pool cimport Pool, runs_on
+from foreshock.onsets.runs cimport Runs
+from foreshock.onsets.sample cimport Sample
+from foreshock.onsets.timeline cimport Timeline
+from foreshock.timestamps cimport floor_time
+from foreshock.warnings.book cimport Book, Raised
+from foreshock.warnings.forecast cimport Forecast
+from foreshock.warnings.forecaster cimport Forecaster
+from foreshock.watch.learner cimport Learner, Model
+
+
+@cython.final
+@cython.no_gc
+cdef class Dispatcher:
+    cdef readonly long long resolution_ms, horizon_ms, quiet_ms
+    cdef public bint warns, correlates
+    cdef readonly Fleet fleet
+    cdef readonly Agenda agenda
+    cdef readonly Learner learner
+    cdef readonly Forecaster forecaster
+    cdef readonly Book book
+    cdef readonly Ledger ledger
+    cdef Correlator correlator
+    cdef public long long now, events, onsets, unwarned, incidents
+
+    @cython.locals(
+        moment=dict, moment_ms=cython.longlong, time=cython.longlong, timeline=Timeline, names=list
+    )
+    cpdef int take(self, keys, types, times_ms, pools, order) except -1
+
+    cpdef int close_ended(self) except -1
+
+    @cython.locals(timeline=Timeline, names=list)
+    cdef int _on_moment(self, dict moment, long long time) except -1
+
+    @cython.locals(onsets=list, repeats=list, explicable=list, runs=Runs, company=cython.longlong)
+    cdef int _on_set(self, Timeline timeline, Pool pool, list names, long long time) except -1
+
+    cdef int _settle(self, Timeline timeline, long long time) except -1
+
+    cdef Runs _add_type(self, Timeline timeline, Pool pool, name)
+
+    @cython.locals(is_onset=bint, was_warned=bint)
+    cdef bint _add(self, Timeline timeline, Runs runs, long long time) except -1
+
+    cdef int _on_repeat(
+        self, Timeline timeline, Pool pool, Runs runs, long long time, long long company
+    ) except -1
+
+    @cython.locals(own=Model, pooled=Model, sample=Sample)
+    cdef list _on_trial(
+        self, Timeline timeline, Pool pool, Runs runs, bint is_repeat, long long time,
+        long long company,
+    )
+
+    @cython.locals(forecast=Forecast)
+    cdef int _raise_warnings(self, long long time) except -1

@@ -1,0 +1,180 @@
+"""Takes events through the runs, the learner, the forecaster and the correlator, in time order."""
+
+from collections.abc import Iterable, Sequence
+
+from foreshock.incidents.cause import Cause
+from foreshock.incidents.correlator import Correlator
+from foreshock.incidents.flood import Flood
+from foreshock.incidents.ledger import Ledger
+from foreshock.mute import Mute
+from foreshock.onsets.agenda import Agenda
+from foreshock.onsets.fleet import Fleet
+from foreshock.onsets.pool import Pool, runs_on
+from foreshock.onsets.runs import APART, NEVER, Runs
+from foreshock.onsets.timeline import Timeline
+from foreshock.settings import Settings, Watching
+from foreshock.timestamps import floor_time
+from foreshock.values import DAY_MS
+from foreshock.warnings.book import Book, Raised
+from foreshock.warnings.forecaster import Forecaster
+from foreshock.watch.learner import Learner
+
+# Types that have not come for a horizon are looked for at every so many new ones.
+FORGET_EVERY = 256
+
+
+class Dispatcher:
+    def __init__(self, settings: Settings, watching: Watching) -> None:
+        self.resolution_ms = settings.resolution_ms
+        self.horizon_ms = settings.horizon_ms or 0
+        self.quiet_ms = watching.quiet_ms
+        self.warns, self.correlates = watching.warnings, watching.incidents
+        self.fleet = Fleet(settings.pool)
+        self.agenda = Agenda()
+        self.learner = Learner(settings, watching)
+        mute = Mute(settings.mute)
+        self.forecaster = Forecaster(self.quiet_ms, mute, watching.warn_above)
+        self.book = Book(self.agenda, watching.warn_above, self.quiet_ms, self.learner.least_hits)
+        self.ledger = Ledger(self.agenda, max(DAY_MS, 2 * settings.lead_ms))
+        self.correlator = Correlator(self.ledger, self.quiet_ms, mute)
+        # The caller's clock, or -NEVER where the events' own times are the clock.
+        self.now = -NEVER
+        self.events = self.onsets = self.unwarned = self.incidents = 0
+
+    def take(
+        self,
+        keys: Sequence[str],
+        types: Sequence[str],
+        times_ms: Sequence[int],
+        pools: Sequence[str | None] | None,
+        order: Iterable[int],
+    ) -> None:
+        """The events at these indexes, which are in order of time."""
+        moment: dict[Timeline, list[str]] = {}
+        moment_ms = 0
+        for index in order:
+            time = floor_time(times_ms[index], self.resolution_ms)
+            if time != moment_ms:
+                self._on_moment(moment, moment_ms)
+                moment_ms = time
+            timeline = self.fleet.timeline(keys[index], pools[index] if pools else None)
+            names = moment.get(timeline)
+            if names is None:
+                moment[timeline] = [types[index]]
+            else:
+                names.append(types[index])
+        self._on_moment(moment, moment_ms)
+
+    def close_ended(self) -> None:
+        for pending in self.agenda.ended:
+            if isinstance(pending, Flood):
+                self.ledger.close(pending)
+            elif isinstance(pending, Raised):
+                self.book.miss(pending)
+        del self.agenda.ended[:]
+
+    def _on_moment(self, moment: dict[Timeline, list[str]], time: int) -> None:
+        """Keys and types go by name, so that the order of simultaneous events does not matter."""
+        for timeline in moment if len(moment) == 1 else sorted(moment, key=_by_name):
+            names = moment[timeline]
+            if len(names) > 1:
+                names.sort()
+            self._on_set(timeline, self.fleet.pool_of(timeline), names, time)
+        moment.clear()
+
+    def _on_set(self, timeline: Timeline, pool: Pool | None, names: list[str], time: int) -> None:
+        self._settle(timeline, time)
+        timeline.newest = max(timeline.newest, time)
+        timeline.arrived_ms = max(timeline.arrived_ms, self.now)
+        onsets: list[Runs] = []
+        repeats: list[Runs] = []
+        for name in names:
+            runs = timeline.runs.get(name)
+            if runs is None:
+                runs = self._add_type(timeline, pool, name)
+            if not runs.has_bound(time):
+                (onsets if self._add(timeline, runs, time) else repeats).append(runs)
+        company = timeline.company(time, self.quiet_ms)
+        if self.warns:
+            self.forecaster.begin(timeline, pool, time, company)
+        self.correlator.begin(timeline, pool, time)
+        for runs in repeats:
+            self._on_repeat(timeline, pool, runs, time, company)
+        explicable = []
+        for runs in onsets:
+            explicable.append((runs, self._on_trial(timeline, pool, runs, False, time, company)))
+        if self.correlates:
+            self.incidents += self.correlator.on_onsets(explicable)
+        self._raise_warnings(time)
+
+    def _settle(self, timeline: Timeline, time: int) -> None:
+        """An event shows that its key's time has come so far, unless its clock is ahead."""
+        self.agenda.settle(timeline, time if self.now == -NEVER else min(time, self.now))
+        if self.agenda.ended:
+            self.close_ended()
+
+    def _add_type(self, timeline: Timeline, pool: Pool | None, name: str) -> Runs:
+        if self.horizon_ms and len(timeline.runs) % FORGET_EVERY == FORGET_EVERY - 1:
+            timeline.forget_types(timeline.newest - self.horizon_ms)
+        if self.horizon_ms and pool and len(pool.samples) % FORGET_EVERY == FORGET_EVERY - 1:
+            pool.forget_types(timeline.newest - self.horizon_ms)
+        return runs_on(timeline, pool, name)
+
+    def _add(self, timeline: Timeline, runs: Runs, time: int) -> bool:
+        """Says whether the event is an onset."""
+        runs.trim()
+        is_onset, was_warned = runs.add(time, self.quiet_ms), False
+        self.events += 1
+        self.onsets += is_onset
+        if is_onset and runs not in timeline.active:
+            timeline.active.append(runs)
+        # A late event may move a run's start, and so into a warning's window.
+        if self.book.latest and runs.start(runs.after(time) - 1) == time:
+            was_warned = self.book.on_onset(runs, time)
+        if is_onset and self.warns and not was_warned:
+            self.unwarned += self.learner.is_wanted is None or bool(
+                self.learner.is_wanted(runs.name)
+            )
+        return is_onset
+
+    def _on_repeat(
+        self, timeline: Timeline, pool: Pool | None, runs: Runs, time: int, company: int
+    ) -> None:
+        if self.correlates:
+            self.correlator.on_repeat(runs)
+        if self.learner.fits_precursors:
+            if runs.repeats is None:
+                runs.repeats = Runs(runs.name, runs.bit)
+            runs.repeats.trim()
+            runs.repeats.add(time, APART)
+            self._on_trial(timeline, pool, runs.repeats, True, time, company)
+
+    def _on_trial(
+        self,
+        timeline: Timeline,
+        pool: Pool | None,
+        runs: Runs,
+        is_repeat: bool,
+        time: int,
+        company: int,
+    ) -> list[Cause]:
+        """Learn from it, and consider what it foretells. Gives what may have caused it."""
+        runs.set_mark(runs.after(time) - 1, company)
+        own = self.learner.of_key(timeline, runs, is_repeat, time)
+        pooled = self.learner.empty
+        if pool is not None:
+            sample = pool.note(timeline, runs.name, is_repeat, time)
+            pooled = self.learner.of_pool(pool, sample, runs.name, is_repeat, time)
+        if self.warns:
+            self.forecaster.consider(runs, pooled.precursors, own.precursors)
+        return pooled.causes + own.causes
+
+    def _raise_warnings(self, time: int) -> None:
+        for forecast in self.forecaster.finish():
+            if forecast.until >= self.now:
+                self._settle(forecast.target, time)
+                self.book.offer(forecast)
+
+
+def _by_name(timeline: Timeline) -> tuple[str, str]:
+    return timeline.pool or "", timeline.key

@@ -1,0 +1,104 @@
+"""Turns a watch's state into the records of `schema`."""
+
+from collections.abc import Iterator
+
+from foreshock.incidents.flood import Flood
+from foreshock.onsets.pool import Pool
+from foreshock.onsets.runs import Runs
+from foreshock.onsets.sample import Sample
+from foreshock.onsets.timeline import Timeline
+from foreshock.warnings.blend import Blend
+from foreshock.warnings.precursor import Precursor
+from foreshock.watch import schema
+from foreshock.watch.dispatch import Dispatcher
+from foreshock.watch.learner import Model
+
+
+def values_of(dispatcher: Dispatcher) -> Iterator[schema.Value]:
+    yield from map(_key, dispatcher.fleet.timelines())
+    yield from map(_pool, dispatcher.fleet.pools.values())
+    for raised in dispatcher.book.latest.values():
+        if raised.before is not None:
+            yield schema.StoredWarning(raised.before.record)
+        yield schema.StoredWarning(raised.record)
+    yield from _incidents(dispatcher.ledger.floods())
+
+
+def _key(timeline: Timeline) -> schema.StoredKey:
+    return schema.StoredKey(
+        timeline.key,
+        timeline.pool,
+        timeline.newest,
+        timeline.arrived_ms,
+        timeline.credit,
+        timeline.blend and _blend(timeline.blend),
+        [_runs(runs) for runs in timeline.runs.values()],
+    )
+
+
+def _runs(runs: Runs) -> schema.StoredRuns:
+    model = runs.model and _model(runs.model)
+    repeats = None if runs.repeats is None else _runs(runs.repeats)
+    rows = runs.rows.to_bytes()
+    return schema.StoredRuns(runs.name, runs.bit, rows, bool(runs.trimmed), model, repeats)
+
+
+def _pool(pool: Pool) -> schema.StoredPool:
+    samples = {name: _sample(sample) for name, sample in pool.samples.items()}
+    return schema.StoredPool(pool.name, pool.credit, pool.blend and _blend(pool.blend), samples)
+
+
+def _sample(sample: Sample) -> schema.StoredSample:
+    numbers = [origin.number for origin in sample.origins]
+    entries = list(zip(numbers, sample.times.tolist(), strict=True))
+    repeats = None if sample.repeats is None else _sample(sample.repeats)
+    return schema.StoredSample(sample.bit, entries, sample.model and _model(sample.model), repeats)
+
+
+def _model(model: Model) -> schema.StoredModel:
+    causes = [
+        schema.StoredCause(
+            each.name, each.is_neighbour, each.earliest_ms, each.latest_ms, each.share, each.lift
+        )
+        for each in model.causes
+    ]
+    return schema.StoredModel(model.due, list(map(_precursor, model.precursors)), causes)
+
+
+def _precursor(each: Precursor) -> schema.StoredPrecursor:
+    columns = each.companies.tolist(), each.trials.tolist(), each.hits.tolist()
+    rows = list(zip(*columns, strict=True))
+    return schema.StoredPrecursor(
+        each.effect, each.is_neighbour, each.earliest_ms, each.latest_ms, rows
+    )
+
+
+def _blend(blend: Blend) -> schema.StoredBlend:
+    waiting = [
+        schema.StoredForecast(
+            each.target.key,
+            each.effect.name,
+            each.at,
+            each.until,
+            (each.usual, each.here, each.here_alike),
+        )
+        for _, _, each in sorted(blend.waiting)
+    ]
+    return schema.StoredBlend((blend.bias, blend.usual, blend.here, blend.here_alike), waiting)
+
+
+def _incidents(floods: list[Flood]) -> Iterator[schema.StoredIncident]:
+    """Oldest first, so that each comes after the one that overflowed into it."""
+    overflowed: dict[Flood, list[str]] = {}
+    for flood in sorted(floods, key=lambda each: (each.first_ms, each.overflow is None)):
+        if flood.overflow is not None:
+            overflowed.setdefault(flood.overflow, []).append(flood.id())
+        members = [
+            schema.StoredMember(
+                each.key, each.runs.name, each.time, each.count, each.after, each.continued
+            )
+            for each in flood.members
+        ]
+        yield schema.StoredIncident(
+            flood.pool, flood.ends_ms, flood.last_ms, members, overflowed.pop(flood, [])
+        )

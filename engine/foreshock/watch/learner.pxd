@@ -1,0 +1,58 @@
+cimport cython
+
+from foreshock.incidents.cause cimport Cause, fit_cause
+from foreshock.onsets.contrast cimport Contrast
+from foreshock.onsets.pool cimport Pool
+from foreshock.onsets.runs cimport Runs
+from foreshock.onsets.sample cimport Sample
+from foreshock.onsets.timeline cimport Population, Timeline
+from foreshock.onsets.trials cimport Trials
+from foreshock.warnings.precursor cimport Precursor, fit_precursor
+
+cdef Py_ssize_t GROWTH, ALLOWANCE
+
+
+@cython.final
+@cython.no_gc
+cdef class Model:
+    cdef public list precursors, causes
+    cdef public long long due
+
+
+@cython.final
+@cython.no_gc
+cdef class Learner:
+    cdef readonly int least_hits
+    cdef bint fits_precursors, fits_causes
+    cdef readonly object is_wanted
+    cdef Trials trials
+    cdef Contrast ahead, behind
+    cdef Model empty
+    cdef long long now
+
+    @cython.locals(model=Model)
+    cdef Model of_key(self, Timeline timeline, Runs runs, bint is_repeat, long long now)
+
+    @cython.locals(model=Model)
+    cdef Model of_pool(self, Pool pool, Sample sample, name, bint is_repeat, long long now)
+
+    cpdef int fit_key(self, Timeline timeline, Runs runs, bint is_repeat, long long now) except -1
+    cpdef int fit_pool(
+        self, Pool pool, Sample sample, name, bint is_repeat, long long now
+    ) except -1
+
+    @cython.locals(found=list, is_wanted=bint)
+    cdef list _precursors(self, names, bint is_neighbour)
+
+    @cython.locals(found=list)
+    cdef list _causes(self, names, bint is_neighbour)
+
+    cdef int _adopt(
+        self, Model model, Population population, name, list precursors, list causes
+    ) except -1
+
+
+@cython.locals(cause=Cause, by_effect=dict)
+cpdef void set_causes(Model model, Population population, effect, list causes)
+
+cdef bint _is_due(Model model, Population population, Py_ssize_t trials) noexcept

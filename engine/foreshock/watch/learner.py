@@ -1,0 +1,158 @@
+"""Keeps each type's precursors and causes fitted, on its key and in its pool.
+
+A fit is made at an event, from the events up to then. When it is made depends only on how many
+events have come, so a replay makes the same fits, and no warning ever waits for a review.
+"""
+
+from collections.abc import Callable, Iterable
+
+from foreshock.globs import matcher
+from foreshock.incidents.cause import Cause, fit_cause
+from foreshock.onsets.contrast import Contrast
+from foreshock.onsets.pool import Pool
+from foreshock.onsets.runs import KEPT, Runs
+from foreshock.onsets.sample import Sample
+from foreshock.onsets.timeline import Population, Timeline
+from foreshock.onsets.trials import ALL_NEIGHBOURS, OWN_KEY, SOME_NEIGHBOURS, Trials
+from foreshock.settings import Settings, Watching
+from foreshock.warnings.precursor import Precursor, fit_precursor
+
+# A type is fitted again when its trials have grown by this part, or half of them are new.
+GROWTH = 4
+# Each event pays for this many look-ups, so many types make fits rarer and not events dearer.
+ALLOWANCE = 64
+MOST_LINKS = 32
+LEAST = 4
+
+
+class Model:
+    """What follows one type's onsets, or its repeats, and what comes before them."""
+
+    def __init__(self) -> None:
+        self.precursors: list[Precursor] = []
+        self.causes: list[Cause] = []
+        # How many more trials call for the next fit.
+        self.due = 0
+
+
+class Learner:
+    def __init__(self, settings: Settings, watching: Watching) -> None:
+        self.least_hits = LEAST
+        self.fits_precursors, self.fits_causes = watching.warnings, watching.incidents
+        self.is_wanted: Callable[[str], bool] | None = None
+        if settings.consequent:
+            self.is_wanted = matcher(settings.consequent)
+        self.trials = Trials()
+        self.ahead = Contrast(self.trials, True, watching.quiet_ms, settings.lead_ms)
+        self.behind = Contrast(self.trials, False, watching.quiet_ms, settings.lead_ms)
+        self.empty = Model()
+        self.now = 0
+
+    def of_key(self, timeline: Timeline, runs: Runs, is_repeat: bool, now: int) -> Model:
+        """Call for each new trial."""
+        timeline.credit += ALLOWANCE
+        if runs.size < self.least_hits:
+            return self.empty
+        if runs.model is None:
+            runs.model = Model()
+            timeline.common += not is_repeat
+        model: Model = runs.model
+        if _is_due(model, timeline, min(runs.size, KEPT)):
+            self.fit_key(timeline, runs, is_repeat, now)
+        return model
+
+    def of_pool(self, pool: Pool, sample: Sample, name: str, is_repeat: bool, now: int) -> Model:
+        """Call for each new trial."""
+        pool.credit += ALLOWANCE
+        if sample.times.size < self.least_hits:
+            return self.empty
+        if sample.model is None:
+            sample.model = Model()
+            pool.common += not is_repeat
+        model: Model = sample.model
+        if _is_due(model, pool, sample.times.size):
+            self.fit_pool(pool, sample, name, is_repeat, now)
+        return model
+
+    def fit_key(self, timeline: Timeline, runs: Runs, is_repeat: bool, now: int) -> None:
+        self.now = now
+        self.trials.of_key(timeline, runs)
+        others = [
+            name for name, other in timeline.runs.items() if other.model and name != runs.name
+        ]
+        causes = [] if is_repeat else self._causes(others, False)
+        self._adopt(runs.model, timeline, runs.name, self._precursors(others, False), causes)
+
+    def fit_pool(self, pool: Pool, sample: Sample, name: str, is_repeat: bool, now: int) -> None:
+        self.now = now
+        self.trials.of_pool(pool, sample, name, is_repeat, OWN_KEY)
+        common = [each for each, other in pool.samples.items() if other.model]
+        others = [each for each in common if each != name]
+        precursors = self._precursors(others, False)
+        causes = [] if is_repeat else self._causes(others, False)
+        if pool.topology is not None and not is_repeat:
+            self.trials.of_pool(pool, sample, name, False, SOME_NEIGHBOURS)
+            precursors += self._precursors(common, True)
+            self.trials.of_pool(pool, sample, name, False, ALL_NEIGHBOURS)
+            causes += self._causes(common, True)
+        self._adopt(sample.model, pool, name, precursors, causes)
+
+    def _precursors(self, names: Iterable[str], is_neighbour: bool) -> list[Precursor]:
+        found = []
+        for name in names if self.fits_precursors else ():
+            is_wanted = self.is_wanted is None or self.is_wanted(name)
+            if is_wanted and self.trials.look_for(name) >= self.least_hits:
+                precursor = fit_precursor(
+                    self.ahead, self.behind, name, is_neighbour, self.least_hits, self.now
+                )
+                if precursor is not None:
+                    found.append(precursor)
+        return found
+
+    def _causes(self, names: Iterable[str], is_neighbour: bool) -> list[Cause]:
+        found = []
+        for name in names if self.fits_causes else ():
+            if self.trials.look_for(name) >= self.least_hits:
+                cause = fit_cause(self.behind, name, is_neighbour, self.least_hits, self.now)
+                if cause is not None:
+                    found.append(cause)
+        return found
+
+    def _adopt(
+        self,
+        model: Model,
+        population: Population,
+        name: str,
+        precursors: list[Precursor],
+        causes: list[Cause],
+    ) -> None:
+        self.trials.clear()
+        model.precursors = sorted(precursors, key=_by_share)[:MOST_LINKS]
+        set_causes(model, population, name, sorted(causes, key=_by_share)[:MOST_LINKS])
+
+
+def set_causes(model: Model, population: Population, effect: str, causes: list[Cause]) -> None:
+    """Also keeps the population's waits, which are the same windows seen from the causes."""
+    if not (causes or model.causes):
+        return
+    if population.waits is None:
+        population.waits = {}
+    for cause in model.causes:
+        population.waits[cause.name].pop(effect, None)
+    for cause in causes:
+        by_effect = population.waits.setdefault(cause.name, {})
+        by_effect[effect] = max(cause.latest_ms, by_effect.get(effect, 0))
+    model.causes = causes
+
+
+def _by_share(link: Precursor | Cause) -> float:
+    return -link.share
+
+
+def _is_due(model: Model, population: Population, trials: int) -> bool:
+    model.due -= 1
+    if model.due > 0 or population.credit < trials * population.common:
+        return False
+    population.credit -= trials * population.common
+    model.due = KEPT // 2 if trials >= KEPT else trials // GROWTH
+    return True

@@ -1,0 +1,132 @@
+"""A watch's state as it is stored. The tags and the order of the fields are the format.
+
+A dump is a header, then each key, then each pool, then the warnings and incidents that are held.
+Bytes are vectors, little-endian.
+"""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from foreshock.onsets.runs import NEVER
+from foreshock.onsets.timeline import COMPANY_BITS
+from foreshock.records import Warning
+from foreshock.timestamps import to_millis
+from foreshock.values import LARGEST_COUNT, LONGEST_MS
+
+VERSION = 1
+
+Time = Annotated[int, Meta(ge=to_millis(datetime.min), le=to_millis(datetime.max))]
+Number = Annotated[int, Meta(ge=-NEVER, le=NEVER)]
+Lag = Annotated[int, Meta(ge=0, le=LONGEST_MS)]
+Count = Annotated[int, Meta(ge=0, le=LARGEST_COUNT)]
+Bit = Annotated[int, Meta(ge=0, lt=COMPANY_BITS)]
+Company = Annotated[int, Meta(ge=0, le=2**COMPANY_BITS - 1)]
+
+
+class Stored(Struct, array_like=True, gc=False):
+    pass
+
+
+class StoredPrecursor(Stored):
+    effect: str
+    is_neighbour: bool
+    earliest_ms: Lag
+    latest_ms: Lag
+    # Each company, with its trials and its hits.
+    rows: list[tuple[Company, Count, Count]]
+
+
+class StoredCause(Stored):
+    name: str
+    is_neighbour: bool
+    earliest_ms: Lag
+    latest_ms: Lag
+    share: float
+    lift: float
+
+
+class StoredModel(Stored):
+    due: Number
+    precursors: list[StoredPrecursor]
+    causes: list[StoredCause]
+
+
+class StoredRuns(Stored):
+    name: str
+    bit: Bit
+    rows: bytes
+    trimmed: bool
+    model: StoredModel | None
+    repeats: "StoredRuns | None"
+
+
+class StoredSample(Stored):
+    bit: Bit
+    # Each entry's key, as its place among the pool's members, and its time.
+    entries: list[tuple[Count, Time]]
+    model: StoredModel | None
+    repeats: "StoredSample | None"
+
+
+class StoredForecast(Stored):
+    key: str
+    effect: str
+    at: Time
+    until: Time
+    estimates: tuple[float, float, float]
+
+
+class StoredBlend(Stored):
+    weights: tuple[float, float, float, float]
+    waiting: list[StoredForecast]
+
+
+class StoredMember(Stored):
+    key: str
+    type: str
+    time: Time
+    count: Number
+    after: Annotated[int, Meta(ge=-1, le=LARGEST_COUNT)]
+    continued: bool
+
+
+class Header(Stored, tag="watch"):
+    version: int
+    # These stand for the settings and the topology under which the links were fitted.
+    settings: str
+    topology: str
+
+
+class StoredKey(Stored, tag="key"):
+    key: str
+    pool: str | None
+    newest: Number
+    arrived_ms: Number
+    credit: Number
+    blend: StoredBlend | None
+    runs: list[StoredRuns]
+
+
+class StoredPool(Stored, tag="pool"):
+    name: str
+    credit: Number
+    blend: StoredBlend | None
+    samples: dict[str, StoredSample]
+
+
+class StoredWarning(Stored, tag="warning"):
+    record: Warning
+
+
+class StoredIncident(Stored, tag="incident"):
+    pool: str | None
+    ends_ms: Number
+    last_ms: Time
+    members: Annotated[list[StoredMember], Meta(min_length=1)]
+    # The id of the incident whose overflow this is.
+    overflow_of: list[str]
+
+
+Value = Header | StoredKey | StoredPool | StoredWarning | StoredIncident
