@@ -78,7 +78,7 @@ def _flat_incident(incident: Finding) -> dict[str, Any]:
         "key": root["key"],
         "root": root["type"],
         "at": root["time"],
-        "onsets": len(incident["alarms"]),
+        "onsets": sum(not alarm.get("continued") for alarm in incident["alarms"]),
         "keys": incidents.key_count(incident),
         "symptoms": "; ".join(incidents.symptoms(incident)),
     }
