@@ -19,8 +19,8 @@ def table(heading, rows):
 
 
 def noise(keys):
-    heading = [f"noise, {keys} keys", "rules at the end", "rules ever announced"]
-    table(heading, ([name, *scores.false_rules(name, keys, GROWTH)] for name in NOISES))
+    heading = [f"noise, {keys} keys", "a rule at the end", "ever a rule", "ever a group"]
+    table(heading, ([name, *scores.false_alarms(name, keys, GROWTH)] for name in NOISES))
 
 
 def cascades(keys):
@@ -28,6 +28,7 @@ def cascades(keys):
         f"cascade, {keys} keys",
         "found",
         "lead times right",
+        "confidences right",
         "too many rules",
         "noise named",
     ]

@@ -1,9 +1,11 @@
-"""Made-up weeks of one key in which no type leads to another.
+"""Made-up histories of one key in which no type leads to another.
 
 A generator takes a seeded `Random` and the types, and yields `(type, seconds)`. Each call draws
-its own rates and shapes, so many seeds cover many kinds of key.
+its own rates and shapes, so many seeds cover many kinds of key. A history is a week long, unless
+its habit takes longer to show.
 """
 
+from itertools import pairwise
 from math import cos, exp, log, pi
 
 HOUR = 3600
@@ -107,7 +109,57 @@ def mixed(rng, kinds):
         yield from storms(rng, kinds)
 
 
-NOISES = {noise.__name__: noise for noise in (steady, periodic, bursts, daily, storms, mixed)}
+def cycles(rng, kinds, period, length):
+    """Each type is busy in a stretch of the period that is its own."""
+    for kind in kinds:
+        start, share = rng.uniform(0, period), between(rng, 1 / 24, 1 / 3)
+        smooth, idle = rng.random() < 0.5, rng.choice((0, 0, 0.02, 0.1))
+        for time in moments(rng, between(rng, 20, 1000) / share, length):
+            phase = (time - start) % period / (share * period)
+            level = 0 if phase > 1 else (1 - cos(2 * pi * phase)) / 2 if smooth else 1
+            if rng.random() < max(level, idle * share):
+                yield kind, time
+
+
+def own_hours(rng, kinds):
+    return cycles(rng, kinds, DAY, rng.choice((1, 2, 4, 8)) * WEEK)
+
+
+def weekly(rng, kinds):
+    return cycles(rng, kinds, WEEK, rng.choice((4, 8, 16)) * WEEK)
+
+
+def shifting(rng, kinds):
+    """Rates hold for days or weeks and then jump, for all types at once or each by itself."""
+
+    def changes():
+        return [0, *sorted(moments(rng, rng.randint(1, 6), 12 * WEEK)), 12 * WEEK]
+
+    shared = changes() if rng.random() < 0.5 else None
+    for kind in kinds:
+        usual = between(rng, 5, 100) / WEEK
+        for start, end in pairwise(shared or changes()):
+            rate = usual * rng.choice((0, 0.1, 1, 1, 5))
+            for time in moments(rng, rate * (end - start), end - start):
+                yield kind, start + time
+
+
+def schedules(rng, kinds):
+    """Unrelated jobs that share a period, each with its own offset, jitter and missed beats."""
+    period = rng.choice((900, HOUR, HOUR, 6 * HOUR, DAY, DAY, WEEK))
+    beats, spread = rng.randint(20, 200), rng.choice((60, 600, period))
+    for kind in kinds:
+        offset, jitter = rng.uniform(0, spread), rng.choice((0, 0, 1, 5, 30))
+        missed = rng.choice((0, 0.05, 0.1, 0.3, 0.5))
+        for beat in range(beats):
+            if rng.random() >= missed:
+                yield kind, beat * period + offset + rng.uniform(0, jitter)
+
+
+WEEK_LONG = {noise.__name__: noise for noise in (steady, periodic, bursts, daily, storms, mixed)}
+NOISES = WEEK_LONG | {noise.__name__: noise for noise in (own_hours, weekly, shifting, schedules)}
+# Those in which types do fire together, so that a group is right.
+GROUPED = ("storms", "mixed")
 
 
 def noise_types(rng):

@@ -2,32 +2,49 @@
 
 from dataclasses import dataclass, field
 from itertools import pairwise
+from statistics import median_low
 
-from benchmarks.quality.noise import WEEK, between, flaps, moments
+from benchmarks.quality.noise import DAY, WEEK, between, flaps, moments
+
+# How far a rule's confidence and median lead time may be from the planted ones.
+TOLERANCE = 0.15
 
 
 @dataclass
 class Planted:
-    """`lags` has each true rule, as `(order, antecedent, consequent)`, with its lags in seconds."""
+    """`lags` has each true rule, as `(order, antecedent, consequent)`, with a lag for each trial.
+
+    Lags are in seconds, and a trial that was not followed has None.
+    """
 
     events: list = field(default_factory=list)
     lags: dict = field(default_factory=dict)
 
-    def follow(self, order, causes, effect, time, lag):
-        self.events.append((effect, time + lag))
+    def note(self, order, causes, effect, lag):
         self.lags.setdefault((order, tuple(causes), (effect,)), []).append(lag)
+
+    def follow(self, order, causes, effect, time, lag):
+        """Gives the time of the effect, if it has a lag."""
+        self.note(order, causes, effect, lag)
+        if lag is None:
+            return None
+        self.events.append((effect, time + lag))
         return time + lag
 
     def cascade(self, kinds, time, lags):
         self.events.append((kinds[0], time))
         for (cause, effect), lag in zip(pairwise(kinds), lags, strict=True):
-            time = self.follow("serial", cause, effect, time, lag())
+            if (time := self.follow("serial", cause, effect, time, lag())) is None:
+                break
 
-    def is_typical(self, name, rule):
-        """Whether a rule's median lead time is in the middle half of the true lags, to 1 s."""
-        lags = sorted(self.lags[name])
-        low, high = lags[len(lags) // 4], lags[3 * len(lags) // 4]
-        return low - 1 <= rule["lead_time_ms"]["p50"] / 1000 <= high + 1
+    def is_timed(self, name, rule):
+        """Times may be in whole seconds, so a lead time may be a second out as well."""
+        typical = median_low(lag for lag in self.lags[name] if lag is not None)
+        return abs(rule["lead_time_ms"]["p50"] / 1000 - typical) <= max(1, TOLERANCE * typical)
+
+    def is_confident(self, name, rule):
+        planted = 1 - self.lags[name].count(None) / len(self.lags[name])
+        return abs(rule["confidence"] - planted) <= TOLERANCE * planted
 
 
 def delay(rng, longest=280, shapes=("exact", "steady", "uniform", "exponential")):
@@ -42,6 +59,10 @@ def delay(rng, longest=280, shapes=("exact", "steady", "uniform", "exponential")
     return lambda: min(draw(), longest)
 
 
+def sometimes(rng, chance, lag):
+    return lambda: lag() if rng.random() < chance else None
+
+
 def starts(rng, chance):
     """Enough times that a rule which holds with this chance is seen some 30 to 100 times."""
     return moments(rng, between(rng, 30, 100) / chance)
@@ -50,9 +71,7 @@ def starts(rng, chance):
 def pair(rng):
     found, lag, chance = Planted(), delay(rng), rng.uniform(0.2, 1)
     for time in starts(rng, chance):
-        found.events.append(("A", time))
-        if rng.random() < chance:
-            found.follow("serial", "A", "B", time, lag())
+        found.cascade("AB", time, [sometimes(rng, chance, lag)])
     found.events += [("B", time) for time in moments(rng, rng.choice((0, 0, 20, 100)))]
     return found
 
@@ -63,34 +82,35 @@ def flapping(rng):
     followed, repeats = rng.choice((slice(1), slice(-1, None), slice(None))), rng.choice((1, 1, 10))
     for start in starts(rng, 1):
         times = list(flaps(rng, start, rng.randint(3, 20), gap))
-        found.events += [("A", time) for time in times]
-        for time in times[followed]:
-            found.events += [("B", each) for each in flaps(rng, time + lag(), repeats, gap)]
-    # A lead time runs from the last flap before the effect, whichever flap brought it.
-    neighbours = pairwise(sorted(found.events, key=lambda event: event[1]))
-    found.lags["serial", ("A",), ("B",)] = [
-        end - start for (one, start), (other, end) in neighbours if one + other == "AB"
-    ]
+        effects = [it for time in times[followed] for it in flaps(rng, time + lag(), repeats, gap)]
+        found.events += [("A", time) for time in times] + [("B", time) for time in effects]
+        found.note("serial", "A", "B", min(effects) - start)
+    return found
+
+
+def frequent(rng):
+    """The cause comes every minute or few for a day, and others come before its effect does."""
+    found, gap, chance = Planted(), between(rng, 50, 300), rng.uniform(0.2, 1)
+    usual, jitter = between(rng, 60, 280), rng.choice((0, 0.01))
+    lag = sometimes(rng, chance, lambda: usual * rng.uniform(1 - jitter, 1 + jitter))
+    for time in moments(rng, DAY / gap, DAY):
+        found.cascade("AB", time, [lag])
     return found
 
 
 def chain(rng):
     found, chance = Planted(), rng.choice((1, 0.9, 0.7, 0.5))
-    first, second = delay(rng, longest=140), delay(rng, longest=140)
+    lags = [sometimes(rng, chance, delay(rng, longest=140)) for _ in range(2)]
     for time in starts(rng, chance**2):
-        found.events.append(("C", time))
-        if rng.random() < chance:
-            middle = found.follow("serial", "C", "D", time, first())
-            if rng.random() < chance:
-                found.follow("serial", "D", "E", middle, second())
+        found.cascade("CDE", time, lags)
     return found
 
 
 def together(rng, causes="FG", effect="H", ordered=False):
     """All the causes bring the effect, and fewer do not; nor does another order, if `ordered`."""
     found, chance = Planted(), rng.uniform(0.6, 1)
-    gap, lag = delay(rng, longest=120 / (len(causes) - 1)), delay(rng, longest=140)
-    times = starts(rng, chance)
+    gap = delay(rng, longest=120 / (len(causes) - 1))
+    lag, times = sometimes(rng, chance, delay(rng, longest=140)), starts(rng, chance)
 
     def fire(kinds, time):
         for place, kind in enumerate(kinds):
@@ -100,8 +120,7 @@ def together(rng, causes="FG", effect="H", ordered=False):
 
     for time in times:
         last = fire(causes if ordered else rng.sample(causes, len(causes)), time)
-        if rng.random() < chance:
-            found.follow("serial" if ordered else "parallel", causes, effect, last, lag())
+        found.follow("serial" if ordered else "parallel", causes, effect, last, lag())
     decoys = [causes.replace(missing, "") for missing in causes] + [causes[::-1]] * ordered
     count = len(times) * between(rng, 0.5, 4)
     for kinds in decoys:
@@ -114,6 +133,20 @@ def in_order(rng):
     return together(rng, "PQ", "R", ordered=True)
 
 
+def scales(rng):
+    """Lags of 1 s, 20 min and 2 days on one key, over two to twelve months."""
+    found, length = Planted(), between(rng, 60, 365) * DAY
+    for kinds, usual in (("AB", 1), ("CD", 1200), ("EF", 2 * DAY)):
+        jitter, chance = 0 if usual == 1 else rng.choice((0.01, 0.05, 0.15)), rng.uniform(0.6, 1)
+
+        def lag(usual=usual, jitter=jitter):
+            return usual * rng.uniform(1 - jitter, 1 + jitter)
+
+        for time in moments(rng, between(rng, 25, 50) / chance, length):
+            found.cascade(kinds, time, [sometimes(rng, chance, lag)])
+    return found
+
+
 def rare(rng, kinds="UVW", times=8):
     """A cascade with steady lags, seen a few times, far apart."""
     found = Planted()
@@ -123,4 +156,6 @@ def rare(rng, kinds="UVW", times=8):
     return found
 
 
-CASCADES = {each.__name__: each for each in (pair, flapping, chain, together, in_order)}
+CASCADES = {
+    each.__name__: each for each in (pair, flapping, frequent, chain, together, in_order, scales)
+}

@@ -11,6 +11,8 @@ from tests.data import DATA
 
 SIMULATED = [f"telecom-simulated/{name}" for name in "abc"]
 DATA_SETS = ["telecom/wireless", "telecom/microwave", *SIMULATED]
+# Links do not depend on episodes, and counting those would take most of the time.
+FEW_EPISODES = {"max_episodes": 1}
 
 
 def named(rule):
@@ -24,30 +26,37 @@ def rules_of(miner, pooled=False):
 
 
 def mined(events, **settings):
-    miner = Miner(**settings)
+    miner = Miner(**FEW_EPISODES | settings)
     miner.add_many(events)
     return rules_of(miner, pooled="pool" in settings)
 
 
 def streamed(miner, events, growth):
-    """The rules' changes, asked for whenever the history has grown by a share, or by one event."""
+    """The changes to rules and groups, whenever the history has grown by a share or one event."""
     done = 0
     while done < len(events):
         batch = events[done : done + max(1, int(growth * done))]
         done += len(batch)
         miner.add_many(batch)
-        yield from (change for change in miner.changes() if change["kind"] == "rule")
+        yield from (change for change in miner.changes() if change["kind"] != "episode")
 
 
-def false_rules(noise, keys, growth):
-    """How many rules noise gives at the end of the week, and how many were ever announced."""
-    final = announced = 0
+class Alarms(NamedTuple):
+    """Counts of keys."""
+
+    final: int  # with a rule at the end
+    ever: int  # for which one was ever announced
+    grouped: int  # for which a group was
+
+
+def false_alarms(noise, keys, growth, seed=0):
+    scores = []
     for key in range(keys):
-        rng = Random(f"{noise} {key}")
+        rng, miner = Random(f"{noise} {seed} {key}"), Miner(**FEW_EPISODES)
         events = stamped(rng, key, NOISES[noise](rng, noise_types(rng)))
-        final += len(mined(events))
-        announced += sum(each["change"] == "new" for each in streamed(Miner(), events, growth))
-    return final, announced
+        kinds = {change["kind"] for change in streamed(miner, events, growth)}
+        scores.append((bool(rules_of(miner)), "rule" in kinds, "group" in kinds))
+    return Alarms(*map(sum, zip(*scores, strict=True)))
 
 
 class Recall(NamedTuple):
@@ -55,21 +64,23 @@ class Recall(NamedTuple):
 
     found: int  # with every planted rule
     timed: int  # and with each lead time right
+    confident: int  # or with each confidence right
     crowded: int  # with more than two rules to a planted one
     noisy: int  # with a rule that names a noise type
 
 
-def recall(cascade, keys, noises=NOISES):
+def recall(cascade, keys, noises=NOISES, seed=0):
     scores = []
     for key in range(keys):
-        rng = Random(f"{cascade.__name__} {key}")
+        rng = Random(f"{cascade.__name__} {seed} {key}")
         truth = cascade(rng)
         noise = rng.choice(list(noises.values()))(rng, noise_types(rng)) if noises else []
         rules = mined(stamped(rng, key, [*truth.events, *noise]))
         found = set(truth.lags) <= set(rules)
-        timed = found and all(truth.is_typical(name, rules[name]) for name in truth.lags)
+        timed = found and all(truth.is_timed(name, rules[name]) for name in truth.lags)
+        confident = found and all(truth.is_confident(name, rules[name]) for name in truth.lags)
         noisy = any("noise" in kind for _, *sides in rules for side in sides for kind in side)
-        scores.append((found, timed, len(rules) > 2 * len(truth.lags), noisy))
+        scores.append((found, timed, confident, len(rules) > 2 * len(truth.lags), noisy))
     return Recall(*map(sum, zip(*scores, strict=True)))
 
 

@@ -1,132 +1,113 @@
-"""The `RuleMiner` of significant rules, and the `Listener` that keeps its counts."""
+"""The `RuleMiner` of significant rules and groups, and the `Listener` that keeps its counts."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from foreshock.announcing.recorder import name_of
-from foreshock.episodes.rules.review import Review
-from foreshock.episodes.rules.valid import is_confident
-from foreshock.episodes.trees.workspace import Workspace
 from foreshock.history.editor import Edit
 from foreshock.history.key import Key
 from foreshock.history.pool import Pool
 from foreshock.history.store import Store
 from foreshock.history.subject import Subject
-from foreshock.records import Rule
-from foreshock.rule_miner import Fault, Verdict
-from foreshock.settings import SERIAL, Settings
-from foreshock.signature import Signature
-from foreshock.significance.assessment import Assessment
+from foreshock.rule_miner import Verdict
+from foreshock.settings import Settings
 from foreshock.topology import Topology
 
-# A significant rule stays live down to these parts of the thresholds, so that it does not flap.
-SUPPORT_BAND = 0.6
-CONFIDENCE_BAND = 0.8
+if TYPE_CHECKING:
+    from foreshock.links.lags import Lags
+    from foreshock.links.ledger import Ledger
+
+# Limits on memory. A subject with fewer events keeps no counts, as they are quick to make again.
+LEAST_FOR_KEY = 4096
+LEAST_FOR_POOL = 256
+# When more of a pool's keys than this have changed, counting afresh is the cheaper way.
+MOST_CHANGED = 10_000
 
 
 class LinkMiner:
+    """The rest of the package is imported on first use, which a short input never comes to."""
+
     def __init__(self, settings: Settings, store: Store) -> None:
         self.settings = settings
         self.store = store
         self.topology: Topology | None = None
-        self.work = Workspace(settings)
 
     def set_topology(self, topology: Topology | None) -> None:
         self.topology = topology
+        for pool in self.store.pools.values():
+            pool.links = None
 
     def before_edit(self, key: Key, pool: Pool | None, edit: Edit) -> None:
-        """Each review reads the whole history, so there is nothing to take back."""
+        if pool is None or pool.links is None:
+            return
+        everywhere = self.topology is not None and self.topology.whole_pool
+        if everywhere or len(pool.links.old) > min(MOST_CHANGED, 8 + len(pool.keys) // 4):
+            pool.links = None
+        else:
+            pool.links.before_edit(key)
 
     def after_edit(self, key: Key, pool: Pool | None, edit: Edit) -> None:
-        """Nor anything to count again."""
+        """What has changed is counted at the next review."""
 
     def nbytes(self, subject: Subject) -> int:
         """The size of `subject.links`. Asked only if that is not None."""
-        return 0
+        return int(subject.links.nbytes)
 
-    def release(self, key: Key) -> None:
-        """Drop what can be worked out again. Asked only if `key.links` is not None."""
-        key.links = None
+    def release(self, subject: Subject) -> None:
+        """Drop what can be worked out again."""
+        subject.links = None
 
     def may_have_rules(self, subject: Subject) -> bool:
         least = self.settings.min_support
-        return subject.size() >= 2 * least and subject.alphabet.frequent(least) >= 2
+        types = 1 if subject.key is None and self.topology is not None else 2
+        return subject.size() >= 2 * least and subject.alphabet.frequent(least) >= types
 
-    def verdicts(self, subject: Subject, every: bool) -> Iterator[Verdict]:
-        review, assessment = self._look_at(subject)
-        unjudged = dict(subject.announced or {})
-        for rule in assessment.rules():
-            if review._is_wanted(rule.consequent):
-                record = review.occurrences.record(rule, review.name(rule))
-                assert record is not None
-                unjudged.pop(record.id, None)
-                yield record
-        for told in unjudged.values():
-            live = review.signature(name_of(told)) if isinstance(told, Rule) else None
-            fault = "aged_out" if live is None else self._fault(review, assessment, live)
-            if fault:
-                yield Fault(told.id, fault)
-            elif live and (record := review.occurrences.record(live, review.name(live))):
-                yield record
+    def verdicts(self, subject: Subject, every: bool) -> list[Verdict]:
+        from foreshock.links.verdicts import verdicts
+
+        with self._opened(subject) as ledger:
+            return verdicts(subject, ledger) if ledger.screen.meetings or subject.announced else []
 
     def follows(self, subject: Subject, cause: str, effect: str) -> int:
-        review, _ = self._look_at(subject)
-        return review.occurrences.matches(self._pair(subject, cause, effect)).size
+        from foreshock.links.explanation import hits_between
+
+        with self._opened(subject) as ledger:
+            return hits_between(subject, ledger, cause, effect)
 
     def explain(self, subject: Subject, cause: str, effect: str) -> list[str]:
-        review, assessment = self._look_at(subject)
-        rule = self._pair(subject, cause, effect)
-        causes, effects = (review.occurrences.of(rule.order, side).size for side in rule[1:])
-        support = review.occurrences.matches(rule).size
-        lines = [
-            f"{cause} occurs {causes:,} times and {effect} {effects:,}; "
-            f"the one is followed by the other within the span {support:,} times."
-        ]
-        if rule in assessment.rules() and review._is_wanted(rule.consequent):
-            lines.append("It is reported.")
-        elif not support:
-            return [*lines, "Failed: it never happens. A longer span may find it."]
-        elif cause == effect or review.shortfall(rule) != "left_out":
-            return [*lines, "Failed: a setting such as min-support leaves it out, or A is B."]
-        return lines + assessment.explain(rule.antecedent[0], rule.consequent[0])
+        from foreshock.links.explanation import explain
+
+        with self._opened(subject) as ledger:
+            return explain(subject, ledger, cause, effect)
 
     def explain_apart(self, cause: str, effect: str) -> list[str]:
-        return []
+        """Says so if the two types meet across keys, and no topology lets that be a rule."""
+        from foreshock.links.explanation import across_keys
 
-    def _look_at(self, subject: Subject) -> tuple[Review, Assessment]:
-        settings, names = self.settings, subject.alphabet.names
-        self.work.fit(len(names))
-        review = Review(subject, settings, self.work)
+        if self.topology is not None:
+            return []
+        return across_keys(self.store.keys.values(), self.settings, cause, effect)
 
-        def is_valid(rule: Signature) -> bool:
-            if rule.order not in settings.orders:
-                return False
-            causes, effects = (review.occurrences.of(rule.order, side).size for side in rule[1:])
-            support = review.occurrences.matches(rule).size
-            least = support if rule.order == SERIAL else min(causes, effects)
-            return least >= settings.min_support and is_confident(
-                support, causes, settings.confidence_floor
-            )
+    @cached_property
+    def _lags(self) -> "Lags":
+        from foreshock.links.lags import Lags
 
-        return review, Assessment(subject.histories(), names, settings, is_valid)
+        return Lags(self.settings.lead_ms)
 
-    def _fault(self, review: Review, assessment: Assessment, rule: Signature) -> str | None:
-        settings, types = self.settings, rule.antecedent + rule.consequent
-        if (
-            rule.order not in settings.orders
-            or not len(set(types)) == len(types) <= settings.longest
-            or not review._is_wanted(rule.consequent)
-        ):
-            return "settings"
-        if not (support := review.occurrences.matches(rule).size):
-            return "aged_out"
-        causes, effects = (review.occurrences.of(rule.order, side).size for side in rule[1:])
-        least = support if rule.order == SERIAL else min(causes, effects)
-        if least < SUPPORT_BAND * settings.min_support:
-            return "low_support"
-        if support / causes < CONFIDENCE_BAND * settings.confidence_floor:
-            return "low_confidence"
-        return assessment.fault(rule)
+    @contextmanager
+    def _opened(self, subject: Subject) -> Iterator["Ledger"]:
+        """A ledger that is interrupted is not kept, as its counts may be half changed."""
+        from foreshock.links.ledger import KeyLedger, PoolLedger
 
-    def _pair(self, subject: Subject, cause: str, effect: str) -> Signature:
-        find = subject.alphabet.find
-        return Signature(self.settings.orders[0], (find(cause),), (find(effect),))
+        ledger, subject.links = subject.links, None
+        if isinstance(subject, Pool):
+            ledger = ledger or PoolLedger(self.settings, subject.keys, self.topology)
+            ledger.open(self._lags)
+        else:
+            ledger = ledger or KeyLedger(self.settings)
+            ledger.open(subject, self._lags)
+        yield ledger
+        if subject.size() >= (LEAST_FOR_POOL if subject.key is None else LEAST_FOR_KEY):
+            ledger.close()
+            subject.links = ledger

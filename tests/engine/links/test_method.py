@@ -1,7 +1,6 @@
 """One property of the significant rules at a time, on small keys."""
 
 from collections import Counter
-from itertools import permutations
 from random import Random
 
 import pytest
@@ -10,21 +9,6 @@ from benchmarks.quality import planted
 from benchmarks.quality.noise import DAY, HOUR, NOISES, WEEK, flaps, moments, noise_types, stamped
 from benchmarks.quality.scores import mined, named, rules_of, streamed
 from foreshock import Miner
-from foreshock.history.events import History
-from foreshock.settings import Settings
-from foreshock.signature import Signature as Rule
-from foreshock.significance.assessment import Assessment
-
-FAULTS = {
-    None,
-    "few_incidents",
-    "chance",
-    "no_order",
-    "reversed",
-    "explained",
-    "superseded",
-    "no_gain",
-}
 
 
 @pytest.fixture
@@ -84,9 +68,9 @@ def test_heartbeats_in_step_give_no_rule(periods):
     assert found(at("A", first) + at("B", second, 20)) == set()
 
 
-def test_a_scheduled_job_and_its_effect_give_a_rule():
+def test_jobs_on_one_schedule_give_no_rule():
     hours = range(0, DAY, HOUR)
-    assert found(at("A", hours) + at("B", hours, 30)) == {"A>B"}
+    assert found(at("A", hours) + at("B", hours, 30)) == set()
 
 
 def test_an_effect_that_follows_a_clocks_jitter_gives_a_rule(rng):
@@ -165,21 +149,17 @@ def test_rules_do_not_depend_on_the_order_of_arrival(seed):
     assert mined(rng.sample(events, len(events)), pool="all") == rules
 
 
-def test_significant_rules_are_valid_rules_with_the_same_support(rng):
-    events = keyed(planted.chain(rng).events + planted.together(rng).events)
-    valid = mined(events, rules="all", min_confidence=0)
-    supports = {name: rule["support"] for name, rule in mined(events).items()}
-    assert len(supports) == 3
-    assert supports == {name: valid[name]["support"] for name in supports}
-
-
 @pytest.mark.large
 @pytest.mark.parametrize("cascade", planted.CASCADES.values())
 @pytest.mark.parametrize("seed", range(3))
 def test_a_live_stream_settles_on_the_batch_rules_without_flapping(cascade, seed):
     events = keyed(cascade(Random(seed)).events)
     miner = Miner()
-    new = Counter(named(c) for c in streamed(miner, events, 0.01) if c["change"] == "new")
+    new = Counter(
+        named(c)
+        for c in streamed(miner, events, 0.01)
+        if c["change"] == "new" and c["kind"] == "rule"
+    )
     assert set(mined(events)) <= set(rules_of(miner))
     assert {new[name] for name in rules_of(miner)} == {1}
 
@@ -210,28 +190,6 @@ def test_explain_names_the_test_that_failed(rng):
     assert "explained by B" in failures(chain, "A", "C")
     assert "Failed: an order" in failures(storms, "A", "B")
     assert "Failed: more than chance" in failures(random, "A", "B")
-    assert "steady intervals" in failures(clocks, "A", "B")
+    assert "Failed: more than a shared schedule" in failures(clocks, "A", "B")
     assert "Failed: separate incidents" in failures(at("A", outage) + at("B", outage, 1), "A", "B")
     assert "only with G" in failures(planted.together(Random(3)).events, "F", "H")
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_a_rule_that_is_given_has_no_fault_and_any_other_can_be_judged(seed):
-    """Uncompiled, this also checks every index on crowded, tied and empty histories."""
-    rng, names, histories = Random(seed), list("ABCDE"), []
-    for _ in range(rng.choice((1, 1, 3))):
-        history, step, spread = History(), rng.choice((1, 1000)), rng.choice((3, 50, 3000))
-        events = set()
-        for start in moments(rng, rng.choice((0, 10, 40)), rng.choice((HOUR, WEEK))):
-            for kind in rng.choices(range(4), k=rng.choice((2, 4, 12))):
-                events.add((1000 * int(start) + step * int(spread * (kind + rng.random())), kind))
-        for event in sorted(events):
-            history.append(*event)
-        histories.append(history)
-    settings = Settings(span_ms=rng.choice((0, 1, 5000, 300_000, 300_000, None)), max_length=4)
-    assessment = Assessment(histories, names, settings, lambda rule: True)
-    assert not any(map(assessment.fault, assessment.rules()))
-    for one, other, effect in permutations(range(5), 3):
-        assert assessment.explain(one, effect)
-        for rule in (Rule("serial", (one,), (effect,)), Rule("serial", (one, other), (effect,))):
-            assert assessment.fault(rule) in FAULTS

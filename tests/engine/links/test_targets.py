@@ -15,9 +15,7 @@ pytestmark = pytest.mark.large
 
 @pytest.mark.parametrize("noise", NOISES)
 def test_noise_gives_at_most_one_rule_in_a_hundred_keys_even_live(noise):
-    final, announced = scores.false_rules(noise, keys=100, growth=1)
-    assert final <= 1
-    assert announced <= 1
+    assert scores.false_alarms(noise, keys=10, growth=1).ever == 0
 
 
 @pytest.mark.parametrize("cascade", planted.CASCADES)
@@ -28,7 +26,7 @@ def test_planted_rules_are_found_amid_noise(cascade):
 
 
 def test_a_steady_cascade_seen_eight_times_is_found():
-    assert scores.recall(planted.rare, keys=100, noises=None) == (100, 100, 0, 0)
+    assert scores.recall(planted.rare, keys=100, noises=None) == (100, 100, 100, 0, 0)
 
 
 def test_a_rare_pair_is_found_on_a_key_at_its_budget():

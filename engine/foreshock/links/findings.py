@@ -1,0 +1,101 @@
+"""Writes a link as a rule, and a cluster as a group."""
+
+from foreshock.announcing.recorder import Recorder
+from foreshock.announcing.rule_text import place_in_words, side_in_words
+from foreshock.history.subject import Subject
+from foreshock.links.groups import Cluster
+from foreshock.links.ledger import Ledger
+from foreshock.links.lines import Together
+from foreshock.links.link import Link
+from foreshock.links.review import type_of, types_of
+from foreshock.records import Group, Lags, LeadTime, Rule, Window
+from foreshock.sentences import duration_in_words, list_in_words
+from foreshock.settings import PARALLEL, SERIAL
+from foreshock.signature import NamedRule
+from foreshock.timestamps import rfc3339
+
+LAST_SEEN = 3
+MOST_BARS = 16
+
+
+class Writer:
+    def __init__(self, subject: Subject, ledger: Ledger) -> None:
+        self.subject = subject
+        self.ledger = ledger
+        self.names = subject.alphabet.names
+        self.recorder = Recorder(subject)
+
+    def rule(self, link: Link, via: list[int]) -> Rule:
+        hits, name = link.hits(self.ledger), self._name(link)
+        support, trials = len(hits.lags), hits.ended(self.ledger.now_ms)
+        lead = LeadTime(*map(hits.lags.percentile, (10, 50, 90)))
+        through = [self.names[type_id] for type_id in via]
+        place = place_in_words(self.subject, hits.keys)
+        verb = "are" if name[0] == PARALLEL and name[1][1:] else "is"
+        text = (
+            f"{place}{side_in_words(*name[:2])} {verb} followed by {name[2][0]}"
+            f"{' on a neighbour' * (link.effect < 0)}"
+            f"{f' via {list_in_words(through)}' if through else ''}, "
+            f"typically {duration_in_words(lead.p50)} later: {_times(support)} in {trials:,}."
+        )
+        return self.recorder.rule(
+            name,
+            hits.keys,
+            support=support,
+            antecedent_support=trials,
+            confidence=support / trials,
+            lift=round(support / trials / hits.chance(self.ledger.length_ms), 2),
+            lead_time_ms=lead,
+            window_ms=window_of(link, hits.lags.percentile(0)),
+            via=through or None,
+            scope="neighbour" if link.effect < 0 else None,
+            lags=picture_of(link, self.ledger),
+            last_seen=[rfc3339(time) for time in hits.times.values()[-LAST_SEEN:]],
+            text=text,
+        )
+
+    def group(self, cluster: Cluster) -> Group:
+        names = tuple(sorted(self.names[type_id] for type_id in cluster.types))
+        keys, spreads = cluster.gatherings.keys, cluster.gatherings.spreads
+        widest = spreads.percentile(100)
+        closeness = f"within {duration_in_words(widest)}" if widest else "at the same instant"
+        return self.recorder.group(
+            names,
+            keys,
+            support=len(spreads),
+            lift=round(cluster.lift, 2),
+            window_ms=Window(0, widest),
+            text=f"{place_in_words(self.subject, keys)}{list_in_words(names)} come together, "
+            f"{closeness}: {_times(len(spreads))}.",
+        )
+
+    def _name(self, link: Link) -> NamedRule:
+        causes = [self.names[type_id] for type_id in types_of(link)]
+        if isinstance(link.cause, Together):
+            order = SERIAL if link.cause.ordered else PARALLEL
+        else:
+            order = self.ledger.settings.orders[0]
+        antecedent = tuple(causes if order == SERIAL else sorted(causes))
+        return order, antecedent, (self.names[type_of(link.effect)],)
+
+
+def window_of(link: Link, shortest_ms: int) -> Window:
+    """It opens at the first lag that the clock can show, unless a hit came sooner."""
+    return Window(min(link.first_ms - 1 + link.grain_ms, shortest_ms), link.last_ms)
+
+
+def picture_of(link: Link, ledger: Ledger) -> Lags:
+    """The lags up to half as far again as the window, beside those that would come anyway."""
+    profile = link.profile
+    cells = profile.counts.tolist()[: 3 * link.last_ms // (2 * profile.cell_ms) + 2]
+    step, background = -(-len(cells) // MOST_BARS), profile.background(ledger.length_ms)
+    bars = [cells[start : start + step] for start in range(0, len(cells), step)]
+    return Lags(
+        [min(bar * step, len(cells)) * profile.cell_ms for bar in range(len(bars) + 1)],
+        [sum(bar) for bar in bars],
+        [float(f"{background * len(bar):.3g}") for bar in bars],
+    )
+
+
+def _times(count: int) -> str:
+    return "1 time" if count == 1 else f"{count:,} times"

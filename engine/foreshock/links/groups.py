@@ -1,0 +1,102 @@
+"""Finds the largest sets of types that come together, in no steady order."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from foreshock.links.lines import Together
+from foreshock.links.link import Links
+from foreshock.links.meetings import Meeting
+from foreshock.links.trials import Controls, Gatherings
+
+
+class Cluster(NamedTuple):
+    """A group: its first type comes together with each of the others."""
+
+    types: tuple[int, ...]
+    gatherings: Gatherings
+    # That of its weakest pair.
+    lift: float
+
+
+class Groups:
+    """Types are put in order by their names, since their numbers are arbitrary."""
+
+    def __init__(self, links: Links, names: Sequence[str]) -> None:
+        self.links = links
+        self.ledger = links.ledger
+        self.names = names
+
+    def largest(self) -> list[Cluster]:
+        """Each type that is in none yet starts one, and takes in all the partners that it can."""
+        partners: dict[int, list[int]] = defaultdict(list)
+        for (one, other), meeting in self.ledger.screen.meetings.items():
+            if other >= 0 and meeting.together >= self.ledger.chance_bar:
+                partners[one].append(other)
+                partners[other].append(one)
+        found: list[Cluster] = []
+        taken: set[int] = set()
+        for seed in sorted(partners, key=lambda each: (-len(partners[each]), self.names[each])):
+            if seed not in taken:
+                others = sorted(partners[seed], key=lambda each: (each in taken, self.names[each]))
+                cluster = self._grow(seed, [it for it in others if self._is_pair(seed, it, 1)])
+                if cluster is not None:
+                    found.append(cluster)
+                    taken.update(cluster.types)
+        return found
+
+    def holding(self, types: Sequence[int], strictness: float) -> Cluster | None:
+        for seed in types:
+            others = [each for each in types if each != seed]
+            if all(self._is_pair(seed, other, strictness) for other in others):
+                cluster = self._cluster((seed, *others))
+                enough = _support(cluster) >= strictness * self.ledger.settings.min_support
+                return cluster if enough else None
+        return None
+
+    def _grow(self, seed: int, partners: list[int]) -> Cluster | None:
+        """A partner may not take away most of the support: it then comes at other times."""
+        if not partners:
+            return None
+        fewest, best = self.ledger.settings.min_support, None
+        whole = self._cluster((seed, *partners))
+        if _support(whole) >= max(fewest, self.ledger.census.runs(seed) / 4):  # noqa: SIM102
+            if not self.has_order(whole.types):
+                return whole
+        for partner in partners:
+            types = (*(best.types if best else (seed,)), partner)
+            if not self.has_order(types):
+                larger = self._cluster(types)
+                if _support(larger) >= max(fewest, _support(best) / 4 if best else 0):
+                    best = larger
+        return best
+
+    def _cluster(self, types: tuple[int, ...]) -> Cluster:
+        meetings = [self._meeting(types[0], other) for other in types[1:]]
+        # The others may lie on both sides of the first.
+        within = max(each.within_ms for each in meetings) * min(2, len(meetings))
+        together = Together(types, min(within, self.ledger.settings.reach_ms))
+        lift = min(each.lift for each in meetings)
+        return Cluster(types, self.ledger.ask(Gatherings, together), lift)
+
+    def _is_pair(self, one: int, other: int, strictness: float) -> bool:
+        meeting, bar = self.links.meeting((one, other)), strictness * self.ledger.chance_bar
+        if meeting is None or meeting.together < bar or self.has_order((one, other)):
+            return False
+        # On a coarse clock, the window must be a whole number of ticks wide.
+        within, grain = meeting.within_ms - meeting.within_ms % meeting.grain_ms, meeting.grain_ms
+        controls = self.ledger.ask(Controls, one, other, 1 - within - grain, within)
+        return bool(controls.over_schedules(self.ledger.screen.length_ms) >= bar)
+
+    def has_order(self, types: Sequence[int]) -> bool:
+        linked = [each for each in types if self.links.linked[each]]
+        return any((one, other) in self.links.passed for one in linked for other in linked)
+
+    def _meeting(self, one: int, other: int) -> Meeting:
+        meeting = self.links.meeting((one, other))
+        assert meeting is not None
+        return meeting
+
+
+def _support(cluster: Cluster) -> int:
+    return len(cluster.gatherings.spreads)

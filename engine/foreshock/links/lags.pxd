@@ -1,0 +1,31 @@
+cimport cython
+
+from foreshock.links.series cimport Series, seek
+from foreshock.vectors cimport Longs
+
+cdef extern from *:
+    int leading_zeros "__builtin_clzll"(unsigned long long) noexcept
+
+cdef Py_ssize_t NEAREST, ONSETS, COLUMNS, BINS, HEAD
+
+
+@cython.final
+@cython.no_gc
+cdef class Lags:
+    cdef readonly long long reach_ms, exposure
+    cdef readonly Py_ssize_t low, high
+    cdef Longs counts
+
+    cdef int clear(self) except -1
+    cpdef void count(self, Series one, Series other, Py_ssize_t depth)
+    cpdef void add_to(self, Longs packed, int sign)
+    cpdef int unpack(self, Longs packed) except -1
+    cdef inline long long at(self, Py_ssize_t step, Py_ssize_t column) noexcept
+    cdef void _count_onsets(self, Longs anchors, Longs others, Py_ssize_t depth, int swapped) noexcept
+    cdef void _count_nearest(self, Longs anchors, Longs others, int swapped) noexcept
+    cdef inline void _note(self, long long lag, Py_ssize_t column) noexcept
+
+
+cpdef Py_ssize_t bin_of(long long lag) noexcept
+cpdef long long shortest_in(long long step) noexcept
+cdef bint _is_rarer(Longs one, Longs other) noexcept

@@ -1,0 +1,31 @@
+cimport cython
+
+from foreshock.history.events cimport History
+from foreshock.links.series cimport Series, seek
+from foreshock.vectors cimport Longs
+
+cdef Series NOTHING
+
+
+@cython.final
+@cython.no_gc
+cdef class Lines:
+    cdef readonly dict series
+    cdef readonly long long first, last
+
+    cpdef Series of(self, type_id)
+
+    @cython.locals(trials=Series)
+    cpdef Series cause(self, cause)
+
+    @cython.locals(anchors=Longs, starts=Longs, within=cython.longlong, ordered=bint)
+    cpdef int gather(self, together, Longs ends, Longs spreads) except -1
+
+    @cython.locals(series=Series, type_id=object)
+    cdef int _split(self, History history) except -1
+
+    @cython.locals(series=Series)
+    cdef int _find_runs(self, dict known, long long shortest_ms) except -1
+
+
+cdef long long _nearest(Longs times, long long time, bint later)

@@ -1,0 +1,39 @@
+cimport cython
+
+from foreshock.links.evidence cimport binomial, poisson
+from foreshock.links.lags cimport BINS, NEAREST, ONSETS, Lags, bin_of, shortest_in
+from foreshock.vectors cimport Doubles
+
+cdef long long LONGEST_PAUSE_MS
+cdef double SEARCH, STEADY
+cdef Py_ssize_t CROWD_BINS
+
+
+@cython.final
+@cython.no_gc
+cdef class Meeting:
+    cdef readonly double evidence, together, lift
+    cdef readonly long long grain_ms, within_ms
+    cdef readonly tuple ahead, behind
+
+
+@cython.final
+@cython.no_gc
+cdef class Reader:
+    cdef readonly Lags lags
+    cdef double bar, fewest
+    cdef long long span_ms, grain
+    cdef Doubles sums, ticks
+
+    cpdef Meeting read(self, double length_ms, long long grain_ms)
+    cdef bint _sum(self) noexcept
+    cdef double _meeting(self, double level) noexcept
+    cdef inline double _excess(self, double seen, double expected) noexcept
+    @cython.locals(view=Py_ssize_t)
+    cdef tuple _leads(self, Py_ssize_t backwards)
+    cdef object _lead(self, Py_ssize_t column, Py_ssize_t mirror, Py_ssize_t after, Py_ssize_t until)
+    cdef void _together(self, Meeting meeting, double level) noexcept
+    cdef inline double _count(self, Py_ssize_t column, Py_ssize_t start, Py_ssize_t end) noexcept
+    cdef inline double _around(self, Py_ssize_t view, Py_ssize_t end) noexcept
+    cdef inline double _width(self, Py_ssize_t start, Py_ssize_t end) noexcept
+    cdef inline double _across(self, Py_ssize_t end) noexcept

@@ -1,0 +1,182 @@
+# cython: infer_types=True, cdivision=True
+"""Reads a pair's histograms: whether the two types meet, and at which lags one may lead."""
+
+from typing import NamedTuple
+
+import cython
+
+from foreshock.links import thresholds
+from foreshock.links.evidence import binomial, poisson
+from foreshock.links.lags import Lags, bin_of, shortest_in
+from foreshock.vectors import Doubles
+
+if cython.compiled:
+    from cython.cimports.libc.math import log  # type: ignore
+else:
+    from math import log
+
+    from foreshock.links.lags import BINS, NEAREST, ONSETS
+
+LONGEST_PAUSE_MS = thresholds.LONGEST_PAUSE_MS
+SEARCH = thresholds.SEARCH
+STEADY = thresholds.STEADY
+# Lags up to eight times as long as a window's are the crowd that it was picked from.
+CROWD_BINS = 12
+
+
+class Lead(NamedTuple):
+    """The window of lags with the most evidence of an order, in one view."""
+
+    evidence: float
+    first_ms: int
+    last_ms: int
+    by_onsets: bool
+
+
+class Meeting:
+    """Two types that come near each other more often than their rates explain."""
+
+    def __init__(self, evidence: float, grain_ms: int) -> None:
+        self.evidence = evidence
+        self.grain_ms = grain_ms
+        # The leads from the first type, and those from the second, in the order to try them.
+        self.ahead: tuple[Lead, ...] = ()
+        self.behind: tuple[Lead, ...] = ()
+        # If they come together in no steady order: the evidence, how closely, and the lift.
+        self.together = self.lift = 0.0
+        self.within_ms = 0
+
+
+class Reader:
+    """`bar` is the evidence for a meeting, and `fewest` the lags that a window must hold."""
+
+    def __init__(self, lags: Lags, bar: float, fewest: float, span_ms: int) -> None:
+        self.lags = lags
+        self.bar = bar
+        self.fewest = fewest
+        self.span_ms = span_ms
+        self.grain = 1
+        # For each bin, the counts of each column in the bins below it, and the same for the lags
+        # that the clock can show. Times in whole seconds have none between 1 s and 2 s.
+        self.sums = Doubles(4 * BINS + 4)
+        self.ticks = Doubles(BINS + 1)
+
+    def read(self, length_ms: float, grain_ms: int) -> Meeting | None:
+        lags = self.lags
+        if lags.low >= lags.high or not self._sum():
+            return None
+        self.grain = grain_ms
+        for step in range(lags.low, lags.high + 1):
+            self.ticks.at[step] = (shortest_in(step) + grain_ms - 1) // grain_ms
+        level = lags.exposure * (grain_ms / length_ms)
+        evidence = self._meeting(level)
+        if evidence < self.bar:
+            return None
+        meeting = Meeting(evidence, grain_ms)
+        meeting.ahead, meeting.behind = self._leads(0), self._leads(1)
+        self._together(meeting, level)
+        return meeting
+
+    def _sum(self) -> bool:
+        """False if there are too few lags for anything."""
+        lags, sums = self.lags, self.sums.at
+        for column in range(4):
+            total = 0.0
+            for step in range(lags.low, lags.high):
+                sums[4 * step + column] = total
+                total += lags.at(step, column)
+            sums[4 * lags.high + column] = total
+        return self._around(ONSETS, lags.high) >= self.fewest
+
+    def _meeting(self, level: float) -> float:
+        """The most evidence against the types' rates, in a few windows that end at each bin."""
+        best, low = 0.0, self.lags.low
+        for end in range(low + 1, self.lags.high + 1):
+            best = max(best, self._excess(self._around(ONSETS, end), level * self._across(end)))
+            bins = 1
+            while bins <= 8:
+                start = max(low, end - bins)
+                seen = max(self._count(ONSETS, start, end), self._count(ONSETS + 1, start, end))
+                best = max(best, self._excess(seen, level * self._width(start, end)))
+                bins *= 2
+        return best
+
+    def _excess(self, seen: float, expected: float) -> float:
+        # The normal approximation is an upper bound, and spares most logarithms.
+        if seen < self.fewest or (seen - expected) * (seen - expected) < 2 * self.bar * expected:
+            return 0.0
+        return poisson(seen, expected)
+
+    def _leads(self, backwards: int) -> tuple[Lead, ...]:
+        """Short lags are searched by themselves, lest a slow drift outshine a quick link."""
+        low, high, found = max(self.lags.low, 1), self.lags.high, []
+        middle = min(max(low, bin_of(LONGEST_PAUSE_MS) + 1), high)
+        for view in (NEAREST, ONSETS):
+            quick = self._lead(view + backwards, view + 1 - backwards, low, middle)
+            slow = self._lead(view + backwards, view + 1 - backwards, middle, high)
+            found += [lead for lead in (quick, slow) if lead is not None]
+        return tuple(found)
+
+    def _lead(self, column: int, mirror: int, after: int, until: int) -> Lead | None:
+        """The best window that ends in bins `[after, until)`.
+
+        If two types only fire together, their lags are symmetric and thin out with distance.
+
+        So of the lags up to a window's end on either side, the window has no more than its share
+        of that stretch. Lags may also keep a rhythm, so it must beat its mirror image too.
+        """
+        lags, best, best_start, best_end = self.lags, 0.0, 0, 0
+        low, view = max(lags.low, 1), min(column, mirror)
+        for end in range(after + 1, until + 1):
+            if lags.at(end - 1, column) == 0 or self._count(column, low, end) < self.fewest:
+                continue
+            around = self._around(view, end)
+            crowd = self._around(view, min(end + CROWD_BINS, lags.high)) - around
+            price = min(SEARCH, 2 * log(1 + crowd))
+            for start in range(low, end):
+                seen = self._count(column, start, end)
+                if seen < self.fewest:
+                    break
+                if lags.at(start, column) == 0:
+                    continue
+                share = self._width(start, end) / self._across(end)
+                evidence = binomial(seen, around, share) - price
+                if evidence > best:
+                    both = seen + self._count(mirror, start, end)
+                    evidence = min(evidence, binomial(seen, both, 0.5) + SEARCH - price)
+                if evidence > best:
+                    best, best_start, best_end = evidence, start, end
+        if best <= 0:
+            return None
+        last = min(shortest_in(best_end) - 1, lags.reach_ms)
+        return Lead(best, shortest_in(best_start), last, view == ONSETS)
+
+    def _together(self, meeting: Meeting, level: float) -> None:
+        best_end = 0
+        for end in range(self.lags.low + 1, min(self.lags.high, bin_of(self.span_ms) + 1) + 1):
+            evidence = self._excess(self._around(ONSETS, end), level * self._across(end))
+            if evidence > meeting.together:
+                meeting.together, best_end = evidence, end
+        if best_end == 0:
+            return
+        meeting.within_ms = min(shortest_in(best_end) - 1, self.span_ms)
+        meeting.lift = self._around(ONSETS, best_end) / (level * self._across(best_end))
+        low = min(max(self.lags.low, 1), best_end)
+        ahead = max(self._count(NEAREST, low, best_end), self._count(NEAREST + 1, low, best_end))
+        if ahead >= STEADY * self._around(NEAREST, best_end):
+            meeting.together = 0.0
+
+    def _count(self, column: int, start: int, end: int) -> float:
+        """The lags in bins `[start, end)`."""
+        return self.sums.at[4 * end + column] - self.sums.at[4 * start + column]  # type: ignore
+
+    def _around(self, view: int, end: int) -> float:
+        """The lags on either side, in the bins below `end`."""
+        return self.sums.at[4 * end + view] + self.sums.at[4 * end + view + 1]  # type: ignore
+
+    def _width(self, start: int, end: int) -> float:
+        return max(1.0, self.ticks.at[end] - self.ticks.at[start])  # type: ignore
+
+    def _across(self, end: int) -> float:
+        """The ticks on either side, in the bins below `end`. A stray lag counts as one tick."""
+        return max(1.0 if end == 1 else 3.0, 2 * self.ticks.at[end] - 1)  # type: ignore

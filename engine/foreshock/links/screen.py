@@ -1,0 +1,91 @@
+# cython: infer_types=True, cdivision=True
+"""Goes through the pairs of types, and keeps those that meet.
+
+A pair is two of a key's own types, the lower number first, or one of its own and then one on its
+neighbours.
+"""
+
+from collections.abc import Iterable
+
+from foreshock.links.lags import Lags
+from foreshock.links.lines import Lines
+from foreshock.links.meetings import Meeting, Reader
+from foreshock.vectors import Longs
+
+Pair = tuple[int, int]
+
+# Limit on work: an onset is paired with this many on each side, and fewer on a key of many types.
+DEPTH = 8
+DEPTH_TIMES_TYPES = 256
+
+
+def pairs_among(types: Iterable[int], touching: set[int]) -> list[Pair]:
+    """Those that have one of `touching`."""
+    ordered = sorted(types)
+    found = []
+    for one in touching.intersection(ordered):
+        for other in ordered:
+            if other < one and one >= 0:
+                found.append((one, other) if other < 0 else (other, one))
+            elif other > one and other >= 0 and other not in touching:
+                found.append((other, one) if one < 0 else (one, other))
+    return found
+
+
+def depth_of(lines: Lines) -> int:
+    depth = DEPTH
+    while depth > 1 and depth * len(lines.series) > DEPTH_TIMES_TYPES:
+        depth >>= 1
+    return depth
+
+
+def count_pairs(
+    lags: Lags, lines: Lines, pairs: list[Pair], packed: dict[Pair, Longs], sign: int
+) -> None:
+    """Add one key's lags to the histograms of a pool, or take them back."""
+    depth = depth_of(lines)
+    for pair in pairs:
+        lags.count(lines.of(pair[0]), lines.of(pair[1]), depth)
+        counts = packed.get(pair)
+        if counts is None:
+            counts = packed[pair] = Longs()
+        lags.add_to(counts, sign)
+
+
+class Screen:
+    """The meetings among the types of `grains`, in a history of this length."""
+
+    def __init__(self, length_ms: float, grains: dict[int, int]) -> None:
+        self.length_ms = length_ms
+        self.grains = grains
+        self.meetings: dict[Pair, Meeting] = {}
+
+    def set_grains(self, grains: dict[int, int]) -> None:
+        self.forget(self.grains.keys() - grains.keys())
+        self.grains = grains
+
+    def forget(self, types: set[int]) -> None:
+        if types:
+            self.meetings = {
+                pair: it for pair, it in self.meetings.items() if types.isdisjoint(pair)
+            }
+
+    def read_key(self, reader: Reader, lines: Lines, pairs: list[Pair]) -> None:
+        depth = depth_of(lines)
+        for pair in pairs:
+            reader.lags.count(lines.of(pair[0]), lines.of(pair[1]), depth)
+            self._read(reader, pair)
+
+    def read_pool(self, reader: Reader, packed: dict[Pair, Longs], pairs: Iterable[Pair]) -> None:
+        for pair in pairs:
+            if pair[0] in self.grains and pair[1] in self.grains:
+                reader.lags.unpack(packed[pair])
+                self._read(reader, pair)
+
+    def _read(self, reader: Reader, pair: Pair) -> None:
+        grain = min(self.grains[pair[0]], self.grains[pair[1]])
+        meeting = reader.read(self.length_ms, grain)
+        if meeting is None:
+            self.meetings.pop(pair, None)
+        else:
+            self.meetings[pair] = meeting

@@ -1,0 +1,147 @@
+# cython: infer_types=True, cdivision=True
+"""The times of one type on one key, and its runs."""
+
+from foreshock.history.events import BEGINNING
+from foreshock.links import thresholds
+from foreshock.links.extent import extent
+from foreshock.vectors import Longs
+
+LONGEST_PAUSE_MS = thresholds.LONGEST_PAUSE_MS
+STEADY = thresholds.STEADY
+CLUSTERING = thresholds.CLUSTERING
+# Limit on work: how many gaps a period is worked out from.
+PERIOD_GAPS = 1000
+
+
+class Series:
+    """Fill `times` in order, and then call `find_runs`. It does not change after that."""
+
+    def __init__(self) -> None:
+        self.times = Longs()
+        # The first time of each run. Where nothing repeats, this is `times` itself.
+        self.starts = self.times
+        self.pause_ms = 0
+        # The lengths of all its runs together.
+        self.running_ms = 0
+        # From when no event has been forgotten, and the share of the key's history that that is.
+        self.known_ms = BEGINNING
+        self.known_share = 1.0
+        self._period_ms = -1
+        self._covered_width = self._covered = 0
+
+    def find_runs(self, length_ms: float) -> None:
+        """Join repeats across the longest pause within which they cluster.
+
+        Chance would put an event within `pause` of the one before as often as such stretches
+        cover the history, which is `length_ms` long.
+        """
+        pause = LONGEST_PAUSE_MS
+        while pause > 0:
+            repeats = self._repeats(pause)
+            if repeats == 0:
+                return
+            if repeats * length_ms >= CLUSTERING * self.times.size * self.covered(pause):
+                self._join(pause)
+                return
+            pause >>= 2
+
+    def covered(self, width: int) -> int:
+        """For how much of the time a window of this width holds an event."""
+        if width != self._covered_width and self.times.size:
+            times, total = self.times.at, width
+            for i in range(1, self.times.size):
+                total += min(times[i] - times[i - 1], width)
+            self._covered_width, self._covered = width, total
+        return self._covered
+
+    def period_ms(self) -> int:
+        """The period of the runs, or 0 if they keep none."""
+        if self._period_ms < 0:
+            starts, size = self.starts.at, self.starts.size
+            gaps = []
+            for i in range(max(1, size - PERIOD_GAPS), size):
+                gaps.append(starts[i] - starts[i - 1])
+            self._period_ms = _period(gaps) if len(gaps) > 1 else 0
+        return self._period_ms
+
+    def while_known(self, other: "Series") -> "Series":
+        """The part of this series from when the other is known too."""
+        if other.known_ms <= self.known_ms:
+            return self
+        part = Series()
+        part.times = _since(self.times, other.known_ms)
+        part.starts = _since(self.starts, other.known_ms)
+        part.pause_ms = self.pause_ms
+        part.known_ms, part.known_share = other.known_ms, other.known_share
+        return part
+
+    def is_same(self, other: "Series") -> bool:
+        return (
+            self.times.size == other.times.size
+            and self.pause_ms == other.pause_ms
+            and self.known_ms == other.known_ms
+            and self.known_share == other.known_share
+            and self.times.to_bytes() == other.times.to_bytes()
+        )
+
+    def _repeats(self, pause: int) -> int:
+        times, repeats = self.times.at, 0
+        for i in range(1, self.times.size):
+            repeats += times[i] - times[i - 1] <= pause
+        return repeats
+
+    def _join(self, pause: int) -> None:
+        times = self.times.at
+        self.starts, self.pause_ms = Longs(), pause
+        for i in range(self.times.size):
+            if i == 0 or times[i] - times[i - 1] > pause:
+                self.starts.append(times[i])
+            else:
+                self.running_ms += times[i] - times[i - 1]
+
+
+def merged(parts: list[Series], shortest_ms: int) -> Series:
+    """One type on several keys."""
+    if len(parts) == 1:
+        return parts[0]
+    whole, times = Series(), set()
+    for part in parts:
+        whole = whole.while_known(part)
+        times.update(part.times.tolist())
+    whole.times.extend(sorted([time for time in times if time >= whole.known_ms]))
+    whole.starts = whole.times
+    first, last = extent(whole.times, whole.times.size)
+    whole.find_runs(max(last - first, shortest_ms))
+    return whole
+
+
+def seek(times: Longs, time: int, place: int) -> int:
+    """The first place from `place` on with `time` or later. Quick if that is near."""
+    end = min(place + 8, times.size)
+    while place < end:
+        if times.at[place] >= time:
+            return place
+        place += 1
+    return times.search(time, place, times.size)
+
+
+def _since(times: Longs, first: int) -> Longs:
+    part = Longs()
+    part.load(times.to_bytes()[8 * times.search(first, 0, times.size) :])
+    return part
+
+
+def _period(gaps: list[int]) -> int:
+    """The mean of the commonest gaps, which neither jitter nor missed beats move, or else 0.
+
+    They are the third of all gaps that lie closest together, if that is steady, and any near it.
+    """
+    gaps.sort()
+    step, closest, middle = max(1, len(gaps) // 3), 1 / STEADY, 0
+    for i in range(len(gaps) - step):
+        ratio = gaps[i + step] / float(gaps[i])
+        if ratio < closest:
+            closest, middle = ratio, gaps[i + step // 2]
+    spread = middle * min(0.5, 4 * (closest - 1))
+    near = [gap for gap in gaps if abs(gap - middle) <= spread]
+    return round(sum(near) / len(near)) if near else 0

@@ -1,0 +1,7 @@
+from foreshock.links.lines cimport Lines
+
+
+cdef class Tally:
+    cdef readonly frozenset types
+
+    cpdef void add(self, Lines lines, int sign)
