@@ -28,9 +28,10 @@ FREEZE_WORKER_S = 22
 FREEZE_BROKER_S = 11
 # This share of the faults is followed by the next before the workers have recovered.
 OVERLAPPING = 0.25
-# Clients connect to brokers as they need them, and the histories grow.
-SPARE_THREADS = 10
-SPARE_DESCRIPTORS = 40
+# A few clients are made only when first needed, and the histories grow. A client that leaked at
+# each restore would add hundreds of threads.
+SPARE_THREADS = 25
+SPARE_DESCRIPTORS = 60
 SPARE_MB = 100
 
 

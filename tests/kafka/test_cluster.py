@@ -78,7 +78,7 @@ def test_closed_clients_hold_no_thread_or_descriptor_even_while_they_are_referre
         Writer(nowhere) as waiting,
         Reader(connection, "events", {0: 0}) as reader,
     ):
-        other.positions("intake", [PLACE])
+        other.committed_offsets("intake", [PLACE])
         waiting.send("events", value=b"never sent")
         writer.send("events", value=b"sent", partition=0)
         writer.drain()

@@ -82,10 +82,12 @@ def test_leader_moves_a_rolling_restart_and_a_killed_coordinator_lose_nothing(br
         # Every client learns of the stand-in leaders, which stay up when they lead no longer.
         brokers.restart(brokers.coordinator(site, "intake"))
         wait_until_trimmed(site)
-        positions, restarts = site.cluster.positions("intake", inputs), restarts_of(workers)
+        positions, restarts = site.cluster.committed_offsets("intake", inputs), restarts_of(workers)
         brokers.move_leaders_back()
         wait_until_trimmed(site)
-        assert sum(site.cluster.positions("intake", inputs).values()) > sum(positions.values())
+        assert sum(site.cluster.committed_offsets("intake", inputs).values()) > sum(
+            positions.values()
+        )
         assert restarts_of(workers) == restarts, site.logs()
 
         for broker in brokers.each:

@@ -43,5 +43,5 @@ def end_of_batch(cluster: Cluster, place: Place, start: int, check: Callable[[],
                 raise KafkaException(error)
             return True
 
-        clients.learn_of(consumer, place[0])
+        clients.fetch_metadata(consumer, place[0])
         return offsets.start + bisect_left(offsets, True, key=is_past)

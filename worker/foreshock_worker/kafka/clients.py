@@ -88,10 +88,13 @@ def close(client: Producer | Consumer | AdminClient) -> None:
     client.__exit__(None, None, None)
 
 
-def learn_of(client: Producer | Consumer, topic: str) -> None:
+def fetch_metadata(client: Producer | Consumer, topic: str) -> None:
     """A new client that is used before it knows the brokers waits half a second to try again."""
     with suppress(KafkaException):
         client.list_topics(topic, timeout=1)
+
+
+learn_of = fetch_metadata
 
 
 def group_of(connection: Connection, role: str) -> str:

@@ -101,7 +101,7 @@ class Cluster:
         level = IsolationLevel.READ_COMMITTED if committed else IsolationLevel.READ_UNCOMMITTED
         return self._offsets(places, OffsetSpec.latest(), level, patience_s)
 
-    def positions(self, role: str, places: Iterable[Place]) -> Offsets:
+    def committed_offsets(self, role: str, places: Iterable[Place]) -> Offsets:
         """A group's committed offsets, negative where it has none."""
         if not (wanted := [TopicPartition(*place) for place in places]):
             return {}
@@ -117,10 +117,12 @@ class Cluster:
 
         return self._ask(question)
 
+    positions = committed_offsets
+
     def unread(self, role: str, ends: Offsets) -> Offsets:
         """How many offsets a group has yet to commit, of those that are left before these."""
-        positions, starts = self.positions(role, ends), self.starts(ends)
-        return {at: max(0, end - max(positions[at], starts[at])) for at, end in ends.items()}
+        committed, starts = self.committed_offsets(role, ends), self.starts(ends)
+        return {at: max(0, end - max(committed[at], starts[at])) for at, end in ends.items()}
 
     def has_read(self, role: str, ends: Offsets) -> bool:
         """Whether a group has committed everything that is left before these offsets."""

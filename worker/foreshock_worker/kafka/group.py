@@ -16,7 +16,7 @@ Partitions = list[TopicPartition]
 log = logging.getLogger(__name__)
 
 
-class Group:
+class ConsumerGroup:
     """The callbacks run inside calls to `consumer`, on the caller's thread.
 
     `released` is told whether the partitions are already another member's. If they are not, what
@@ -42,7 +42,7 @@ class Group:
         self.consumer = clients.consumer(connection, role, properties)
         self.consumer.subscribe(topics, self._on_assign, self._on_revoke, self._on_lost)
 
-    def keep_up(self) -> None:
+    def commit_if_due(self) -> None:
         """Call often. A commit that fails is made again by a later call."""
         if time.monotonic() >= self._next_commit_s:
             self._next_commit_s = time.monotonic() + COMMIT_EVERY_S
@@ -50,6 +50,8 @@ class Group:
             self.joined = self.joined and bool(self.consumer.memberid())
             if offsets := self._uncommitted():
                 self.consumer.commit(offsets=offsets, asynchronous=True)
+
+    keep_up = commit_if_due
 
     def _uncommitted(self) -> Partitions:
         changed = self.durable.items() - self._committed.items()
@@ -82,3 +84,6 @@ class Group:
         for each in partitions:
             self.durable.pop((each.topic, each.partition), None)
             self._committed.pop((each.topic, each.partition), None)
+
+
+Group = ConsumerGroup

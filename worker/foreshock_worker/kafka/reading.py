@@ -33,7 +33,7 @@ class Reader:
 
     def __init__(self, connection: Connection, topic: str, starts: Mapping[int, int]) -> None:
         self._consumer = clients.consumer(connection, own=READING)
-        clients.learn_of(self._consumer, topic)
+        clients.fetch_metadata(self._consumer, topic)
         self._consumer.assign([TopicPartition(topic, *start) for start in starts.items()])
         self._unfinished = set(starts)
 

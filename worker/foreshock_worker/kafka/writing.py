@@ -57,7 +57,7 @@ class Writer:
         if self._failed:
             raise KafkaException(self._failed[0])
 
-    def linger(self, most_s: float) -> None:
+    def flush(self, most_s: float) -> None:
         """Give what has been sent some time to go, even if the worker is stopping."""
         self._producer.flush(most_s)
 

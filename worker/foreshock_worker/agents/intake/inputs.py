@@ -13,7 +13,7 @@ from foreshock_worker.agents.intake import losses
 from foreshock_worker.kafka.batches import cannot_expand, end_of_batch
 from foreshock_worker.kafka.cluster import Cluster, Offsets, Place
 from foreshock_worker.kafka.failures import failing_if_permanent
-from foreshock_worker.kafka.group import Group, Partitions
+from foreshock_worker.kafka.group import ConsumerGroup, Partitions
 from foreshock_worker.kafka.positions import Positions
 from foreshock_worker.kafka.reading import WAIT_S, lag_of, place_of, take
 from foreshock_worker.kafka.stalls import LOOK_EVERY_S, StallWatch
@@ -57,7 +57,7 @@ class Inputs:
         self._ends_reached: Offsets = {}
         self._bad_batches: Offsets = {}
         own = {"logger": losses.ResetLog(cluster.connection, metrics), "enable.partition.eof": True}
-        self._group = Group(
+        self._group = ConsumerGroup(
             cluster.connection, ROLE, topics, own, self._given.extend, self._released
         )
         self._consumer = self._group.consumer
@@ -86,7 +86,7 @@ class Inputs:
         assigned = self._assigned()
         self._consumer.pause([TopicPartition(*place) for place in assigned - self._paused])
         self._paused |= assigned
-        self._group.keep_up()
+        self._group.commit_if_due()
         if time.monotonic() >= self._lags_due_s:
             self._lags_due_s = time.monotonic() + LOOK_EVERY_S
             self._ask_for_lags(assigned)
@@ -103,7 +103,7 @@ class Inputs:
         self._ends_reached.clear()
         self._bad_batches.clear()
         self.lags = lags
-        self._group.keep_up()
+        self._group.commit_if_due()
         self._notes.save_if_due(durable)
         if self._drained:
             fetched = self._positions if self._group.joined else {}
@@ -183,4 +183,4 @@ class Inputs:
                 offsets.pop(place, None)
         if not lost:
             self._notes.save(self._group.durable)
-            self._writer.linger(LAST_NOTE_S)
+            self._writer.flush(LAST_NOTE_S)

@@ -42,7 +42,7 @@ class Retry:
         ends = cluster.ends(cluster.every_partition([self._topic]), committed=True)
         with Writer(cluster.connection) as writer:
             router = self._new_router(writer)
-            for (_, partition), start in cluster.positions(ROLE, ends).items():
+            for (_, partition), start in cluster.committed_offsets(ROLE, ends).items():
                 self._retry(router, partition, start, ends[self._topic, partition])
         self._commit(ends)
 
