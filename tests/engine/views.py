@@ -1,6 +1,9 @@
 """Findings in forms that are easy to compare."""
 
+import msgpack
+
 from foreshock import Miner
+from foreshock.forest import Forest
 from foreshock.records import as_dicts
 
 # Times in the tests are milliseconds from here: large enough not to be taken for seconds.
@@ -54,3 +57,20 @@ class Reader:
         for finding in findings:
             told = self.live[finding["id"]]["support"]
             assert told / 2 < finding["support"] < told * 2
+
+
+def forest_with(**settings):
+    return Forest(Miner(**settings).settings)
+
+
+def add(forest, events, **options):
+    """Events as rows of a key, a type and milliseconds."""
+    return forest.add(*zip(*events, strict=True), **options)
+
+
+def reloaded(forest):
+    """The same forest after a snapshot."""
+    again = Forest(forest.settings)
+    for value in forest.dump():
+        again.load(msgpack.unpackb(msgpack.packb(value)))
+    return again

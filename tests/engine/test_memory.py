@@ -1,0 +1,181 @@
+"""Memory stays bounded, and what is given up for it changes nothing that is still reported."""
+
+import gc
+import random
+import tracemalloc
+
+import pytest
+
+from foreshock import vectors
+from foreshock.forest import Forest
+from foreshock.records import Episode, Rule, as_dicts
+from tests.engine.test_properties import batches, made_up_events, made_up_settings, miner_for
+from tests.engine.views import ORIGIN, Reader, add, forest_with
+
+MINUTE, DAY = 60_000, 86_400_000
+ALL = 10**12
+
+
+def storm(keys, types, day, shuffled=True):
+    """Every type on every key within a minute."""
+    rng, step = random.Random(day), MINUTE // types
+    return [
+        (
+            f"k{key}",
+            f"t{kind}",
+            ORIGIN + day * DAY + (rng.randrange(MINUTE) if shuffled else kind * step),
+        )
+        for key in range(keys)
+        for kind in range(types)
+    ]
+
+
+def cascades(key, times=12):
+    starts = sorted(random.Random(times).sample(range(0, 20 * DAY, 1000), times))
+    return [
+        (key, kind, ORIGIN + at + lag) for at in starts for kind, lag in (("a", 0), ("b", 9000))
+    ]
+
+
+def episodes(findings):
+    return {each.id: each for each in findings if isinstance(each, Episode)}
+
+
+def rules(findings):
+    return [each for each in findings if isinstance(each, Rule)]
+
+
+@pytest.mark.parametrize("pool", [None, "all"])
+@pytest.mark.parametrize("mode", ["significant", "all"])
+def test_mining_leaves_no_cyclic_garbage_and_a_dropped_forest_leaves_nothing(mode, pool):
+    events = sorted(cascades("x", 70) + cascades("y"), key=lambda event: event[2])
+
+    def mine():
+        forest = forest_with(rules=mode, pool=pool, horizon="15d", max_history=100)
+        for start in range(0, len(events), 40):
+            add(forest, events[start : start + 40], kept=[])
+            forest.count(ORIGIN), forest.review(ORIGIN)
+        forest.explain("a", "b"), forest.stats(), list(forest.dump()), forest.shed(ALL)
+        assert rules(forest.findings())
+
+    # The first run imports modules, which leaves garbage of its own.
+    mine()
+    gc.collect()
+    gc.disable()
+    try:
+        before = vectors.allocated()
+        mine()
+        assert vectors.allocated() == before
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_dropping_trees_at_any_time_changes_no_finding(seed, compiled):
+    rng = random.Random(seed)
+    settings = made_up_settings(rng) | {"pool": rng.choice([None, "all", "all"]), "max_length": 3}
+    settings["rules"] = rng.choice(["none", "none", "all"])
+    whole = miner_for(settings | {"min_support": rng.choice([2, 5, 12])})
+    events = made_up_events(rng, 500 if compiled else 80, "vwxxxxyz", "abcd")
+    forest, reader = Forest(whole.settings), Reader()
+    for now, batch in enumerate(batches(rng, events)):
+        add(forest, batch, now_ms=now * MINUTE)
+        forest.short_of_memory = rng.random() < 0.5
+        reader.read(as_dicts(forest.count(most=rng.randint(0, 6))))
+        for key in forest.store.keys.values():
+            if key.episodes is not None and rng.random() < 0.2:
+                key.episodes.drop_trees()
+        reader.read(as_dicts(forest.review(most=rng.random() < 0.1)))
+    reader.read(as_dicts(forest.count() + forest.review()))
+    whole.add_many(events)
+    assert as_dicts(forest.findings()) == whole.findings()
+    reader.agrees_with(whole.findings())
+
+
+@pytest.mark.parametrize("pool", [None, "all"])
+def test_shedding_shortens_the_largest_trees_and_costs_no_event_or_rule(pool):
+    rng, forest, reader = random.Random(1), forest_with(pool=pool, episodes="serial"), Reader()
+    for key, kinds in (("large", "cdefghij"), ("small", "cd")):
+        add(forest, [(key, rng.choice(kinds), ORIGIN + 60_000 * i) for i in range(300)])
+    add(forest, cascades("quiet"))
+    reader.read(as_dicts(forest.count() + forest.review()))
+    before, events, nbytes = forest.findings(), list(forest.events()), forest.nbytes
+
+    while not (notices := forest.notices()):
+        assert forest.shed(1) > 0
+    assert {notice.text.partition(":")[0] for notice in notices} <= {"key 'large'", "pool 'all'"}
+    assert all("max-memory" in notice.text for notice in notices)
+    while forest.shed(ALL):
+        pass
+    assert forest.nbytes < 0.7 * nbytes
+
+    reader.read(as_dicts(forest.count() + forest.review()))
+    after = forest.findings()
+    reader.agrees_with(as_dicts(after))
+    assert all(episodes(before)[id] == each for id, each in episodes(after).items())
+    assert {len(each.events) for each in episodes(after).values() if each.key == "large"} == {1}
+    assert rules(after) == rules(before) != []
+    assert list(forest.events()) == events
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("pool", [None, "all"])
+@pytest.mark.parametrize("streamed", [False, True])
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_a_storm_publishes_no_more_than_its_events_and_the_spare_episodes(shuffled, streamed, pool):
+    forest = forest_with(pool=pool, max_episodes=400, rules="none")
+    reader, before, keys, types = Reader(), vectors.allocated(), 16, 24
+    for day in range(5):
+        add(forest, storm(keys, types, day, shuffled))
+        if streamed or day == 4:
+            reader.read(as_dicts(forest.count()))
+    found = forest.findings()
+    reader.agrees_with(as_dicts(found))
+    assert forest.stats().shortened
+    subjects = 2 if pool else 1
+    assert len(found) <= 2 * subjects * forest.stats().events + 10 * 400
+    assert forest.stats().nodes <= 16 * (2 * subjects * forest.stats().events + 10 * 400)
+    assert vectors.allocated() - before < 5e6
+    exact = forest_with(pool=pool, max_episodes=None, rules="none", max_length=2)
+    for day in range(5):
+        add(exact, storm(keys, types, day, shuffled))
+    known = episodes(exact.findings())
+    assert all(known[each.id] == each for each in found if len(each.events) <= 2)
+    assert sum(len(each.events) == 1 for each in found) == 2 * types * (keys + subjects - 1)
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("pool", [None, "all"])
+@pytest.mark.parametrize("at_once", [False, True])
+def test_thousands_of_known_types_at_once_cannot_blow_up_one_count(pool, at_once):
+    """Their pairs would be millions of nodes, none of them frequent."""
+    forest, types = forest_with(pool=pool, min_support=2, max_episodes=1500, rules="none"), 1500
+    add(forest, [("k", f"t{i % types}", ORIGIN + i * DAY) for i in range(2 * types)])
+    forest.count()
+    add(forest, [("k", f"t{i}", ORIGIN - DAY + (0 if at_once else i)) for i in range(types)])
+    tracemalloc.start()
+    forest.count()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 90e6
+    assert {each.support for each in forest.findings()} == {3}
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("pool", [None, "all"])
+@pytest.mark.parametrize(("events", "most_bytes"), [(1, 1000), (50, 2600)])
+def test_a_small_key_is_small_and_the_account_is_close(events, most_bytes, pool):
+    rng, forest, keys = random.Random(1), forest_with(pool=pool), 1000
+    forest.short_of_memory = True
+    names = [f"alarm {i}" for i in range(20)]
+    weights = [1 / (rank + 1) for rank in range(20)]
+    tracemalloc.start()
+    for key in range(keys):
+        kinds = rng.choices(names, weights, k=events)
+        add(forest, [(f"device {key}", kind, ORIGIN + rng.randrange(DAY * 9)) for kind in kinds])
+    forest.count(ORIGIN), forest.review(ORIGIN)
+    used, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert used / keys < most_bytes
+    assert 0.6 < forest.nbytes / used < 1.6
