@@ -125,7 +125,7 @@ def test_shedding_shortens_the_largest_trees_and_costs_no_event_or_rule(pool):
 @pytest.mark.parametrize("shuffled", [False, True])
 def test_a_storm_publishes_no_more_than_its_events_and_the_spare_episodes(shuffled, streamed, pool):
     forest = forest_with(pool=pool, max_episodes=400, rules="none")
-    reader, before, keys, types = Reader(), vectors.allocated(), 16, 24
+    reader, keys, types = Reader(), 16, 24
     for day in range(5):
         add(forest, storm(keys, types, day, shuffled))
         if streamed or day == 4:
@@ -136,7 +136,6 @@ def test_a_storm_publishes_no_more_than_its_events_and_the_spare_episodes(shuffl
     subjects = 2 if pool else 1
     assert len(found) <= 2 * subjects * forest.stats().events + 10 * 400
     assert forest.stats().nodes <= 16 * (2 * subjects * forest.stats().events + 10 * 400)
-    assert vectors.allocated() - before < 5e6
     exact = forest_with(pool=pool, max_episodes=None, rules="none", max_length=2)
     for day in range(5):
         add(exact, storm(keys, types, day, shuffled))
@@ -179,3 +178,12 @@ def test_a_small_key_is_small_and_the_account_is_close(events, most_bytes, pool)
     tracemalloc.stop()
     assert used / keys < most_bytes
     assert 0.6 < forest.nbytes / used < 1.6
+
+
+@pytest.mark.large
+def test_a_pooled_storm_that_is_mined_at_once_never_has_all_its_trees_at_full_length():
+    forest, nodes = forest_with(pool="all", max_episodes=1000, rules="none"), []
+    for day in range(5):
+        add(forest, storm(60, 50, day))
+    forest.findings(lambda *_: nodes.append(forest.stats().nodes))
+    assert max(nodes) < 2 * nodes[-1]

@@ -7,13 +7,14 @@ from foreshock.signature import NamedRule, Names
 
 
 def sentence(place: str, name: NamedRule, support: int, out_of: int, lead_ms: int) -> str:
+    """No number touches a type's name, as that may be a number too."""
     order, antecedent, consequent = name
     cause, effect = side_in_words(order, antecedent), side_in_words(order, consequent)
     verb = "are" if order != SERIAL and len(antecedent) > 1 else "is"
     times = "time" if support == 1 else "times"
     return (
-        f"{place}{cause} {verb} followed by {effect} {support:,} {times} in {out_of:,}, "
-        f"typically {duration_in_words(lead_ms)} later."
+        f"{place}{cause} {verb} followed by {effect.removesuffix(',')}, "
+        f"typically {duration_in_words(lead_ms)} later: {support:,} {times} in {out_of:,}."
     )
 
 

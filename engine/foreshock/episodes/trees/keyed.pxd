@@ -30,6 +30,7 @@ cdef class KeyTree(Tree):
     @cython.locals(lagging=list)
     cdef int follow_pool(self, Nodes pool) except -1
 
+    cdef int serve_pool(self) except -1
     cdef long long reach(self, long long last) except? -1
     cdef void walk(self, Py_ssize_t start, Py_ssize_t stop, int weight)
     cdef int unsettle(self, Py_ssize_t start) except -1

@@ -82,7 +82,12 @@ class KeyTree(Tree):
         """Pass on the counts of the nodes that the pool's opening calls for."""
         if lagging := self.nodes.catch_up(pool):
             self.open(lagging)
-        self.grow()
+        self.serve_pool()
+
+    def serve_pool(self) -> None:
+        """Pass its counts on. It grows only when its own key is counted, which gives it room."""
+        while self.overflows() and self.nodes.overgrown:
+            self.shorten(self._fitting_depth())
 
     def reach(self, last: int) -> int:
         """The time from which occurrences end as before, whatever changes up to `last`."""

@@ -36,7 +36,7 @@ class PoolTree(Tree):
         for key in self.keys.values():
             if (member := self._tree_of(key)) is not None:
                 member.join(self.nodes)
-                member.grow()
+                member.serve_pool()
             elif key.counted.size:
                 self._count_once(key.counted, False)
 

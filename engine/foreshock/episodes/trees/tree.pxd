@@ -39,6 +39,7 @@ cdef class Tree:
     @cython.locals(node=int, type_id=int)
     cpdef int support(self, tuple episode) except -1
 
+    @cython.locals(ripe=list)
     cdef int grow(self) except -1
     cdef int open(self, list ripe) except -1
 

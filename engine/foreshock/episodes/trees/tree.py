@@ -93,8 +93,11 @@ class Tree:
             if self.overflows():
                 self.shorten(self._fitting_depth())
             elif self.ripe:
-                ripe, self.ripe = self.ripe, []
-                self.open(ripe + self.nearly_ripe())
+                # Its pool may have had some opened since they ripened.
+                ripe = [node for node in self.ripe if not self.nodes.is_open(node)]
+                self.ripe = []
+                if ripe:
+                    self.open(ripe + self.nearly_ripe())
             else:
                 break
 
@@ -122,6 +125,7 @@ class Tree:
 
     def shorten(self, depth: int) -> None:
         self.depth = depth
+        self.work.window.shrink()
         self.replant()
 
     def tidy(self) -> None:

@@ -21,6 +21,8 @@ cdef class Window:
 
     cdef int fit(self, Py_ssize_t type_count) except -1
 
+    cdef int shrink(self) except -1
+
     @cython.locals(place=Py_ssize_t)
     cdef void reset(self, Py_ssize_t oldest) noexcept
 

@@ -50,6 +50,11 @@ class Window:
             # One more, as `expire` reads one place ahead.
             types.resize(type_count + 1)
 
+    def shrink(self) -> None:
+        """Between scans: give back the room that the largest tree so far has needed."""
+        self.nodes, self.lengths, self.given = Ints(), Ints(), Ints()
+        self.starts, self.stamps = Ints(), Longs()
+
     def reset(self, oldest: int) -> None:
         for place in range(self.present_size):
             self.places.at[self.present.at[place]] = 0
