@@ -209,7 +209,7 @@ class Forest:
         recall(self.store, finding)
 
     def _episode_rules(self) -> RuleMiner:
-        from foreshock.episodes.rules.miner import EpisodeRuleMiner
+        from foreshock.episodes.rule_miner import EpisodeRuleMiner
 
         return EpisodeRuleMiner(self.settings, self.episodes, self.store.notices)
 

@@ -65,19 +65,26 @@ class Memory:
         self.weigh(key)
 
     def shed(self, nbytes: int) -> int:
-        """Pack short and idle keys, and then shorten trees, until about `nbytes` are free."""
+        """Until about `nbytes` are free: pack keys, shorten trees, and drop the counts of links."""
         freed = 0
-        with_trees: list[Subject] = list(self.store.pools.values())
+        busy: list[Subject] = list(self.store.pools.values())
         for key in self.store.keys.values():
             self.weigh(key)
             before = key.nbytes
             if key.size() <= SHORT_HISTORY or key.arrived_ms < self.store.arrived_ms - IDLE_MS:
                 self.pack(key)
-            elif key.episodes is not None and state_of(key).trees:
-                with_trees.append(key)
+            else:
+                busy.append(key)
             if (freed := freed + before - key.nbytes) >= nbytes:
                 return freed
-        return freed + self._shorten_largest(with_trees, nbytes - freed)
+        freed += self._shorten_largest(busy, nbytes - freed)
+        # These go last, as the next review makes them again.
+        for subject in busy:
+            if freed < nbytes and subject.links is not None:
+                freed += self.links.nbytes(subject)
+                self.links.release(subject)
+                self.weigh(subject)
+        return freed
 
     def _pack_recent(self, most_bytes: int) -> None:
         while self.recent_bytes > most_bytes:

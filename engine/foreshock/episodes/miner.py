@@ -95,6 +95,8 @@ class EpisodeMiner:
 
     def shorten(self, subject: Subject) -> bool:
         """Take the longest level from each of its trees. False if they have only single events."""
+        if not _has_trees(subject):
+            return False
         shortened = False
         for tree in state_of(subject).trees:
             if (depth := min(tree.depth, tree.nodes.deepest)) > 1:

@@ -1,36 +1,44 @@
 """The range of time over which rates are taken, which a few stray times must not stretch."""
 
-from heapq import nlargest, nsmallest
+from bisect import bisect_left, bisect_right
+from typing import Any
 
 from foreshock.history.events import History
 from foreshock.values import DAY_MS
 
-# At each end, one event may be a stray, and one more for each so many events.
-EVENTS_PER_STRAY = 100
+# A time is stray if a longer silence than this, and than four times the rest of the history, cuts
+# it off. Without it, one event dated 2000 makes every rate a thousandth of what it is.
+STRAY_MS = 30 * DAY_MS
 
 
-def observed_range(histories: list[History]) -> tuple[int, int]:
-    """The first and last times of histories with events, leaving out strays.
+def extent(times: Any, size: int) -> tuple[int, int]:
+    """The first and last of some sorted times, without the stray ones.
 
-    Events at either end are strays if a gap parts them from the rest that is longer than a day,
-    and longer than all that the rest covers. So a gap that is kept at most doubles the range.
+    It grows from the middle half outwards, across any silence that is not too long.
     """
-    strays = 1 + sum(history.size for history in histories) // EVENTS_PER_STRAY
-    first, last = [], []
-    for history in histories:
-        times, ends = history.times, min(history.size, strays + 1)
-        first += [times[i] for i in range(ends)]
-        last += [times[history.size - 1 - i] for i in range(ends)]
-    first, last = nsmallest(strays + 1, first), nlargest(strays + 1, last)
-    longest_gap = max(DAY_MS, last[-1] - first[-1])
-    if last[-1] <= first[-1]:
-        return first[0], last[0]
-    return _outermost(first, longest_gap), _outermost(last, longest_gap)
+    if size == 0:
+        return 0, 0
+    first, last = times[0], times[size - 1]
+    if last - first <= STRAY_MS:
+        return first, last
+    low, high = size // 4, size - 1 - size // 4
+    while True:
+        silence = max(STRAY_MS, 4 * (times[high] - times[low]))
+        earlier = bisect_left(times, times[low] - silence, 0, low)
+        later = bisect_right(times, times[high] + silence, high, size) - 1
+        if (earlier, later) == (low, high):
+            return times[low], times[high]
+        low, high = earlier, later
 
 
-def _outermost(times: list[int], longest_gap: int) -> int:
-    """Of times that run from an end inwards, the furthest out with no longer gap on the way."""
-    place = len(times) - 1
-    while place > 0 and abs(times[place] - times[place - 1]) <= longest_gap:
-        place -= 1
-    return times[place]
+def landmarks(history: History) -> list[int]:
+    """A few of a key's times, from which its pool tells its own range and what is stray."""
+    times, size = history.times, history.size
+    if size <= 4:
+        return [times[i] for i in range(size)]
+    return [*extent(times, size), times[size // 3], times[2 * size // 3]]
+
+
+def joint_extent(histories: list[History]) -> tuple[int, int]:
+    times = sorted(time for history in histories for time in landmarks(history))
+    return extent(times, len(times))

@@ -5,11 +5,11 @@ from functools import cached_property
 
 from foreshock.announcing.recorder import Recorder
 from foreshock.announcing.rule_text import place_in_words, sentence
-from foreshock.episodes.rules.spans import Spans, by_chance, match, minimal, timelines
 from foreshock.episodes.trees.parallel import ParallelTree
+from foreshock.episodes.trees.spans import Spans, by_chance, match, minimal, timelines
 from foreshock.episodes.trees.workspace import Workspace
 from foreshock.history.key import Key
-from foreshock.history.observed import observed_range
+from foreshock.history.observed import joint_extent
 from foreshock.history.pool import keys_of
 from foreshock.history.subject import Subject
 from foreshock.records import LeadTime, Rule
@@ -102,7 +102,7 @@ class Occurrences:
 
     @cached_property
     def _range(self) -> tuple[int, int]:
-        return observed_range([key.history for key in self._keys])
+        return joint_extent([key.history for key in self._keys])
 
     @cached_property
     def _is_thinned(self) -> bool:

@@ -5,7 +5,7 @@ from itertools import combinations, groupby
 from math import floor
 
 from foreshock.episodes.rules.occurrences import Occurrences
-from foreshock.episodes.rules.spans import match
+from foreshock.episodes.trees.spans import match
 from foreshock.episodes.trees.tree import Tree
 from foreshock.settings import PARALLEL, SERIAL
 from foreshock.signature import Signature, TypeIds

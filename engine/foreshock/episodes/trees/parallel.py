@@ -9,9 +9,9 @@ gap or at a bookmark, and an edit upsets it no further than the next gap. Bookma
 age: going back costs about as much as the event is late, even where there is no gap.
 """
 
-from foreshock.episodes.rules.spans import Spans
 from foreshock.episodes.trees.keyed import FIRST_CHECK, KeyTree
 from foreshock.episodes.trees.nodes import Nodes
+from foreshock.episodes.trees.spans import Spans
 from foreshock.episodes.trees.threads import let_threads_run
 from foreshock.episodes.trees.window import Bookmark
 from foreshock.episodes.trees.workspace import Workspace
