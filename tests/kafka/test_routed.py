@@ -7,8 +7,7 @@ import msgpack
 import pytest
 from confluent_kafka import Message
 
-from foreshock.forest import Forest
-from foreshock.settings import Settings
+from foreshock.settings import Settings, Watching
 from foreshock_worker.errors import UsageError
 from foreshock_worker.formats.events import Events
 from foreshock_worker.kafka import routed
@@ -72,19 +71,20 @@ def test_a_newer_format_is_refused_with_advice():
 def test_a_damaged_record_is_refused_or_safe_to_mine(pool):
     rng, outcomes = random.Random(1), Counter()
     sound = list(routed.pack(events_of(["a", "b"] * 6, pool and ["p"] * 12), 10**12, 10**12))
-    sound += [routed.FORMAT.pack(routed.Sweep(10**12))]
+    sound += [routed.FORMAT.pack(kind(10**12)) for kind in (routed.Sweep, routed.Tick)]
     for _ in range(ROUNDS):
-        value = rng.choices(sound, [9, 1])[0]
+        value = rng.choices(sound, [18, 1, 1])[0]
         if rng.random() < 0.5:
             value = mutate_bytes(rng, value)
         else:
             value = msgpack.packb(mutate_value(rng, msgpack.unpackb(value)))
-        shard = Shard(Forest(Settings(pool=pool, min_support=2, horizon_ms=10**9)))
+        shard = Shard(Settings(pool=pool, min_support=2, horizon_ms=10**9), Watching())
         try:
             shard.apply(Message("t", 0, 0, value=value, timestamp=(1, 0)), now_ms=0)
         except (Damaged, UsageError):
             outcomes["refused"] += 1
         else:
             shard.report(shard.forest.count(0) + shard.forest.review(0), 0)
+            shard.take_outbox()
             outcomes["mined"] += 1
     assert min(outcomes["refused"], outcomes["mined"]) > ROUNDS / 100

@@ -195,7 +195,7 @@ def test_a_key_that_was_dropped_and_revived_is_restored_without_its_old_events(r
     worker.kill()
 
     restored = [each for forest in stored_forests(real_site, *flags) for each in forest.findings()]
-    assert ["old"] not in [each["events"] for each in restored]
+    assert ["old"] not in [each.events for each in restored]
     worker = real_site.start(*flags)
     worker.wait_for(lambda: story[3] in told(real_site), "the key to be dropped again")
     assert told(real_site) == story

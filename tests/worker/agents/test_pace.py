@@ -1,8 +1,8 @@
 from foreshock_worker.agents.mining.pace import (
+    BURST_S,
     COUNT_AFTER_S,
+    PASS_SHARE,
     REVIEW_AFTER_S,
-    REVIEW_BURST_S,
-    REVIEW_SHARE,
     Allowance,
     Passes,
 )
@@ -10,6 +10,12 @@ from foreshock_worker.agents.mining.pace import (
 
 def test_work_is_due_at_once_without_a_backlog():
     assert Passes(20).is_due(waiting=1, backlog=False, now_s=0)
+
+
+def test_a_steady_stream_gets_a_pass_after_each_rest_and_a_trickle_at_once():
+    passes = Passes(20, rest_s=1)
+    due = [passes.is_due(1, False, now_s) and passes.did(1) for now_s in (5, 5.5, 6, 6.5, 9)]
+    assert due == [True, False, True, False, True]
 
 
 def test_nothing_is_due_while_nothing_waits():
@@ -43,16 +49,16 @@ def test_a_backlog_leaves_half_of_the_promised_minute_for_the_passes_themselves(
 
 
 def test_endless_reviews_get_their_share_of_the_time():
-    allowance, spent_s = Allowance(0), 0
+    allowance, spent_s = Allowance(PASS_SHARE, 0), 0
     for tick in range(10_000):
         if allowance.is_left(tick / 100):
             allowance.spend(0.01)
             spent_s += 0.01
-    assert abs(spent_s - 100 * REVIEW_SHARE) < 2 * REVIEW_BURST_S
+    assert abs(spent_s - 100 * PASS_SHARE) < 2 * BURST_S
 
 
 def test_a_quiet_spell_earns_no_more_than_a_burst():
-    allowance = Allowance(0)
+    allowance = Allowance(PASS_SHARE, 0)
     assert allowance.is_left(3600)
-    allowance.spend(REVIEW_BURST_S)
+    allowance.spend(BURST_S)
     assert not allowance.is_left(3600)

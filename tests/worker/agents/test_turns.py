@@ -1,22 +1,20 @@
-"""How a partition's time is shared out. The forest is real, and the clock is made up."""
+"""How the mining thread's time is shared out. The forests are real, and the clock is made up."""
 
 from itertools import count
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
-from confluent_kafka import Message
 
-from foreshock.forest import Forest
-from foreshock.records import Rule
-from foreshock.settings import Settings
+from foreshock.settings import Settings, Watching
+from foreshock_worker.agents.mining import rounds as rounds_module
 from foreshock_worker.agents.mining import scheduler as scheduler_module
-from foreshock_worker.agents.mining.pace import Allowance
+from foreshock_worker.agents.mining.rounds import SLICE_S, Rounds
 from foreshock_worker.agents.mining.scheduler import Scheduler
-from foreshock_worker.formats.events import Events
-from foreshock_worker.kafka import routed
 from foreshock_worker.monitoring.metrics import Metrics
 from foreshock_worker.state.shard import Shard
 from tests.kafka.traffic import cascades
+from tests.worker.state.logs import batch, messages
 
 
 @pytest.fixture
@@ -24,52 +22,82 @@ def clock(monkeypatch):
     """Each look at it takes a millisecond."""
     ticks = count()
     made_up = SimpleNamespace(monotonic=lambda: next(ticks) / 1000)
-    monkeypatch.setattr(scheduler_module, "time", made_up)
+    for module in (rounds_module, scheduler_module):
+        monkeypatch.setattr(module, "time", made_up)
     return made_up.monotonic
 
 
 @pytest.fixture
-def scheduler(clock):
-    return Scheduler(Shard(Forest(Settings())), Allowance(clock()), Metrics())
+def rounds(clock):
+    """Two partitions that never commit."""
+    rounds = Rounds(max_keys=None, max_memory=2**50, topology=lambda: None)
+    for number in range(2):
+        shard = Shard(Settings(), Watching())
+        scheduler = Scheduler(shard, Metrics())
+        rounds.partitions[number] = Mock(
+            shard=shard, scheduler=scheduler, lent=False, outbox_full=False, urgent=False
+        )
+    return rounds
 
 
-def feed(scheduler, events):
-    [value] = routed.pack(Events(*map(list, zip(*events, strict=True))), 1, 1)
-    scheduler.add(Message("routed", 0, scheduler.shard.offset, value=value), room=10**6)
+def feed(rounds, events, partition=0):
+    scheduler = rounds.partitions[partition].scheduler
+    scheduler.add(*messages([batch(events)], scheduler.shard.offset), room=10**6)
 
 
-def keys_with_rules(scheduler):
-    return {each.key for each in scheduler.shard.outbox.findings if isinstance(each, Rule)}
+def fleet(keys):
+    return [event for number in range(keys) for event in cascades(f"sw{number}")]
 
 
-def test_a_rule_comes_in_the_first_turn_when_the_worker_keeps_up(scheduler):
-    feed(scheduler, cascades("sw1"))
-    scheduler.work(backlog=False, idle=False)
-    assert keys_with_rules(scheduler) == {"sw1"}
+def keys_with_rules(rounds, partition=0):
+    findings = rounds.partitions[partition].shard.outbox.findings
+    return {each.key for each in findings if hasattr(each, "antecedent")}
 
 
-def test_a_rule_comes_within_a_minute_of_an_endless_backlog(scheduler, clock):
-    feed(scheduler, cascades("sw1"))
-    scheduler.work(backlog=True, idle=False)
-    assert not scheduler.shard.outbox
-    while not keys_with_rules(scheduler):
+def test_a_rule_comes_in_the_first_round_when_the_worker_keeps_up(rounds):
+    feed(rounds, cascades("sw1"))
+    rounds.run(backlog=False, idle=False)
+    assert keys_with_rules(rounds) == {"sw1"}
+
+
+def test_a_rule_comes_within_a_minute_of_an_endless_backlog(rounds, clock):
+    feed(rounds, cascades("sw1"))
+    rounds.run(backlog=True, idle=False)
+    assert not rounds.partitions[0].shard.outbox
+    while not keys_with_rules(rounds):
         now_s = clock()
         assert now_s < 60
-        feed(scheduler, [("hot", "noise", int(now_s * 10**6))])
-        scheduler.work(backlog=True, idle=False)
+        feed(rounds, [("hot", "noise", int(now_s * 10**6))])
+        rounds.run(backlog=True, idle=False)
 
 
-def test_a_turn_ends_long_before_the_work_does(scheduler):
-    feed(scheduler, [event for number in range(500) for event in cascades(f"sw{number}")])
-    turns = 0
-    while scheduler.work(backlog=False, idle=True):
-        turns += 1
-    assert turns > 4
-    assert len(keys_with_rules(scheduler)) == 500
+def test_a_round_ends_long_before_the_work_does(rounds):
+    feed(rounds, fleet(200))
+    done = 0
+    while rounds.run(backlog=False, idle=True) == 0:
+        done += 1
+    assert done > 4
+    assert len(keys_with_rules(rounds)) == 200
 
 
-def test_reviews_leave_most_of_a_turn_to_counting_while_that_is_behind(scheduler):
-    feed(scheduler, [event for number in range(1000) for event in cascades(f"sw{number}")])
-    scheduler.work(backlog=False, idle=False)
-    assert scheduler.shard.forest.uncounted
-    assert 0 < len(keys_with_rules(scheduler)) <= 1000 * scheduler_module.SHORT_SLICE_S
+def test_reviews_leave_time_to_counting_while_that_is_behind(rounds):
+    feed(rounds, fleet(200))
+    rounds.run(backlog=False, idle=False)
+    assert rounds.partitions[0].shard.forest.uncounted
+    assert 0 < len(keys_with_rules(rounds)) <= 1000 * SLICE_S
+
+
+def test_a_busy_partition_keeps_no_other_waiting(rounds):
+    feed(rounds, fleet(200))
+    feed(rounds, cascades("quiet"), partition=1)
+    for _ in range(2):
+        rounds.run(backlog=False, idle=False)
+    assert keys_with_rules(rounds, 1) == {"quiet"}
+    assert rounds.partitions[0].shard.forest.uncounted
+
+
+def test_a_worker_that_is_never_idle_still_reviews_every_key_within_a_minute(rounds, clock):
+    feed(rounds, fleet(200))
+    while len(keys_with_rules(rounds)) < 200:
+        assert clock() < 60
+        rounds.run(backlog=False, idle=False)

@@ -2,8 +2,7 @@ import re
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from foreshock.forest import Forest
-from foreshock.settings import Settings
+from foreshock.settings import Settings, Watching
 from foreshock_worker.agents.mining.gauges import readings_of
 from foreshock_worker.formats.rejection import REASONS
 from foreshock_worker.kafka.rejected import REFUSALS
@@ -17,10 +16,11 @@ from tests.kafka.traffic import cascades
 def samples(*partitions):
     metrics = Metrics()
     for number, keys in enumerate(partitions):
-        forest = Forest(Settings())
+        shard = Shard(Settings(), Watching())
+        forest = shard.forest
         forest.add(*zip(*(event for key in keys for event in cascades(key)), strict=True))
         forest.count(), forest.review()
-        metrics.sources.append(list(readings_of(Shard(forest), number)).copy)
+        metrics.sources.append(list(readings_of(shard, number)).copy)
     families = text_string_to_metric_families(metrics.page().decode())
     return [sample for family in families for sample in family.samples]
 

@@ -10,10 +10,10 @@ from zlib import crc32
 import msgpack
 import pytest
 from confluent_kafka import Message
+from msgspec.structs import replace
 
-from foreshock.forest import Forest
 from foreshock.records import as_dicts
-from foreshock.settings import Settings
+from foreshock.settings import Settings, Watching
 from foreshock_worker.errors import UsageError
 from foreshock_worker.kafka import positions, published
 from foreshock_worker.kafka.routed import LARGEST_RECORD_BYTES
@@ -38,13 +38,15 @@ def snapshot(values, offset=0):
 
 
 def restored(records, fingerprint="same", **settings):
-    shard = Shard(Forest(Settings(**settings)), fingerprint)
-    load(shard, StoredState.read(records))
+    shard, stored = Shard(Settings(**settings), Watching()), StoredState.read(records)
+    if fingerprint == "same":
+        stored.seal = replace(stored.seal, fingerprint=shard.fingerprint)
+    load(shard, stored)
     return shard
 
 
 def mined(**settings):
-    shard = Shard(Forest(Settings(**settings)))
+    shard = Shard(Settings(**settings), Watching())
     events = cascades("sw1", start_ms=10**12) + cascades("sw2", start_ms=10**12)
     shard.forest.add(*zip(*events, strict=True))
     shard.report(shard.forest.count(5) + shard.forest.review(5), 5)
@@ -87,7 +89,7 @@ def test_a_restored_shard_has_the_same_findings_and_nothing_to_announce():
 
 
 def test_a_tombstone_is_due_only_for_what_is_still_retired():
-    shard = Shard(Forest(Settings()))
+    shard = Shard(Settings(), Watching())
     for at_ms, id, change in [(1, "a", "retired"), (2, "b", "retired"), (3, "c", "retired")]:
         shard.report([SimpleNamespace(id=id, change=change)], at_ms)
     shard.report([SimpleNamespace(id="a", change="new")], 4)

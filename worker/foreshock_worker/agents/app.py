@@ -8,6 +8,7 @@ import logging
 import signal
 import socket
 from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
 from threading import Event
 from typing import Any
@@ -17,14 +18,16 @@ from confluent_kafka import KafkaException
 from faust.web import Request, Response, View
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from foreshock.settings import Settings
+from foreshock.settings import Settings, Watching
 from foreshock_worker.agents.intake.stage import Intake
 from foreshock_worker.agents.lifecycle import Lifecycle
 from foreshock_worker.agents.mining.partition import Partition
+from foreshock_worker.agents.mining.rounds import Rounds
 from foreshock_worker.agents.mining.stage import Mining
 from foreshock_worker.agents.runner import RETRY_AFTER_S, Runner
 from foreshock_worker.agents.settings import Worker
 from foreshock_worker.agents.ticker import Ticker
+from foreshock_worker.agents.topology import TopologyReloader
 from foreshock_worker.agents.trimmer import Trimmer
 from foreshock_worker.errors import Failure
 from foreshock_worker.formats.decoder import Decoder
@@ -36,7 +39,7 @@ from foreshock_worker.monitoring.metrics import Metrics, Reading
 from foreshock_worker.monitoring.series import start_series
 from foreshock_worker.state.partitioning import prepare
 from foreshock_worker.state.records import Partitioning
-from foreshock_worker.state.shard import new_shard
+from foreshock_worker.state.shard import Shard
 
 NO_TABLE_PAGES: dict[str, Any] = {"web_router_enabled": False, "web_tables_enabled": False}
 REACH_S = 3.0
@@ -68,12 +71,17 @@ class Process:
         self,
         connection: Connection,
         settings: Settings,
+        watching: Watching,
         worker: Worker,
+        max_memory: int,
         decoders: dict[str, Decoder],
     ) -> None:
         self._connection = connection
         self._settings = settings
+        self._watching = watching
         self._worker = worker
+        self._max_memory = max_memory
+        self._topology = TopologyReloader(settings.topology)
         self._decoders = decoders
         self._metrics = Metrics()
         self._metrics.sources.append(self._readings)
@@ -102,8 +110,11 @@ class Process:
     def _connect(self) -> tuple[Cluster, Partitioning] | None:
         while not self._lifecycle.stopping.is_set():
             try:
-                cluster = Cluster(self._connection, REACH_S)
-                return cluster, prepare(cluster, self._worker.partitions, self._settings.pool)
+                with ExitStack() as unless_prepared:
+                    cluster = unless_prepared.enter_context(Cluster(self._connection, REACH_S))
+                    partitioning = prepare(cluster, self._worker.partitions, self._settings.pool)
+                    unless_prepared.pop_all()
+                return cluster, partitioning
             except Unreachable as error:
                 log.warning("%s; still trying", error)
             except KafkaException as exception:
@@ -128,14 +139,15 @@ class Process:
         metrics, lifecycle, worker = self._metrics, self._lifecycle, self._worker
         horizon_ms, backlog = self._settings.horizon_ms, Event()
         trimmer = Trimmer(self._app, cluster, lifecycle)
-        empty_shard = partial(new_shard, self._settings, worker.publish)
+        memory, trim = self._max_memory, trimmer.request
         new_partition = partial(
-            Partition, cluster, partitioning, worker, empty_shard, trimmer.request, metrics
+            Partition, cluster, partitioning, worker, memory, self._new_shard, trim, metrics
         )
         new_intake = partial(
             Intake, cluster, partitioning, horizon_ms, self._decoders, metrics, lifecycle.stopping
         )
-        new_mining = partial(Mining, cluster, partitioning, worker.max_keys, new_partition, metrics)
+        new_rounds = partial(Rounds, worker.max_keys, memory, lambda: self._topology.current)
+        new_mining = partial(Mining, cluster, partitioning, new_rounds, new_partition, metrics)
         intake = Runner("intake", partial(new_intake, backlog), lifecycle)
         mining = Runner("mining", partial(new_mining, backlog), lifecycle)
         self._runners = [intake, mining]
@@ -144,7 +156,12 @@ class Process:
             return stage.deadlines() if (stage := mining.stage) else {}
 
         ticker = Ticker(cluster, list(self._decoders), horizon_ms, deadlines, lifecycle)
-        return [trimmer, mining, intake, ticker]
+        return [self._topology, trimmer, mining, intake, ticker]
+
+    def _new_shard(self) -> Shard:
+        shard = Shard(self._settings, self._watching, self._worker.publish)
+        shard.set_topology(self._topology.current)
+        return shard
 
     def _is_ready(self) -> bool:
         stages = [runner.stage for runner in self._runners]
@@ -153,6 +170,8 @@ class Process:
 
     def _readings(self) -> Iterator[Reading]:
         yield catalogue.READY, (), self._is_ready()
+        yield catalogue.MEMORY_LIMIT, (), self._max_memory
+        yield from self._topology.readings()
         for phase in ("restoring", "mining"):
             yield catalogue.PARTITIONS, (phase,), 0
         for runner in self._runners:
@@ -172,8 +191,10 @@ class Process:
 
         @self._app.page("/readyz")
         async def readiness(view: View, _: Request) -> Response:
-            ready = self._is_ready()
-            return view.text("ready\n") if ready else view.text("not ready\n", status=503)
+            if self._is_ready():
+                return view.text("ready\n")
+            reasons = [stage.unready for runner in self._runners if (stage := runner.stage)]
+            return view.text(": ".join(filter(None, ["not ready", *reasons])) + "\n", status=503)
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:

@@ -11,7 +11,7 @@ class Worker:
     """What `run` publishes, serves and keeps."""
 
     output_format: str = setting(
-        "json", one_of("json", "msgpack"), "how findings are written: json or msgpack"
+        "json", one_of("json", "msgpack"), "how records are written: json or msgpack"
     )
     publish: str = setting(
         "all", one_of("all", "rules"), "all, or rules to leave episodes off the topic"
@@ -33,4 +33,7 @@ class Worker:
     )
     tombstone_after_ms: int = setting(
         "1d", positive_duration, "how long a retired finding stays on the topic"
+    )
+    keep_closed_ms: int = setting(
+        "7d", positive_duration, "how long a closed warning or incident stays on its topic"
     )

@@ -34,5 +34,10 @@ class Stage(ABC):
     def ready(self) -> bool:
         return True
 
+    @property
+    def unready(self) -> str | None:
+        """Why it is not ready, if it can say."""
+        return None
+
     def readings(self) -> Iterable[Reading]:
         return ()

@@ -59,6 +59,10 @@ class Ticker(Service):
         if self._is_sweep_due() or self._due_by(now_ms()):
             await asyncio.to_thread(self.tick_if_caught_up)
 
+    async def on_shutdown(self) -> None:
+        if self._writer:
+            self._writer.close()
+
     def tick_if_caught_up(self) -> None:
         cluster = self._cluster
         with self._lifecycle.guarding("sweeper"):

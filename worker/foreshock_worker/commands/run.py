@@ -1,6 +1,6 @@
 """Run the worker.
 
-It reads events from Kafka, and publishes episodes and rules as they change.
+It reads events from Kafka, and publishes findings, warnings and incidents as they change.
 Start more copies with the same --name to share the work. SIGTERM stops it cleanly.
 """
 
@@ -8,14 +8,15 @@ import gc
 import logging
 import sys
 
-from foreshock.settings import Settings
+from foreshock.settings import Settings, Watching
 from foreshock_worker.agents.settings import Worker
 from foreshock_worker.config import Config
 from foreshock_worker.formats.settings import Input, Topics
 from foreshock_worker.kafka.settings import Connection
+from foreshock_worker.memory import Memory
 from foreshock_worker.monitoring import logs
 
-GROUPS = (Connection, Topics, Worker, Input, Settings, logs.Logs)
+GROUPS = (Connection, Topics, Worker, Memory, Input, Settings, Watching, logs.Logs)
 
 
 def main(config: Config) -> int:
@@ -37,7 +38,10 @@ def main(config: Config) -> int:
     sys.setswitchinterval(0.001)
 
     async def run() -> None:
-        await Process(connection, settings, config.get(Worker), decoders).run()
+        worker, max_memory = config.get(Worker), config.get(Memory).limit_bytes
+        await Process(
+            connection, settings, config.get(Watching), worker, max_memory, decoders
+        ).run()
 
     try:
         asyncio.run(run())

@@ -41,7 +41,7 @@ class Positions:
 
     def missed(self, places: list[tuple[str, int]]) -> Offsets:
         """For each of these that has no group offset: how many offsets were deleted unread."""
-        committed = self._cluster.positions("intake", places)
+        committed = self._cluster.committed_offsets("intake", places)
         starts = self._cluster.starts(place for place in places if committed[place] < 0)
         noted = self._read() if any(starts.values()) else {}
         self.save(starts)

@@ -21,6 +21,8 @@ from foreshock_worker.kafka.topics import Names
 
 Output = Literal["findings", "warnings", "incidents"]
 OUTPUTS: tuple[Output, ...] = get_args(Output)
+# The outputs of the watch, whose records have a `state`.
+WATCHED: tuple[Output, ...] = ("warnings", "incidents")
 
 ENCODERS: dict[str, Callable[[Record], bytes]] = {
     "json": msgspec.json.encode,

@@ -48,7 +48,7 @@ def of_event(record: Message, events: Events, index: int, reason: str) -> Record
 REFUSALS = {
     "too_old": "the event is older than the history that its key keeps",
     "too_many_types": "the key has as many types as a key may have",
-    "too_many_keys": "the worker holds max-keys keys",
+    "too_many_keys": "the worker holds max-keys keys, or is near max-memory",
     "no_pool": "the event has no pool",
 }
 

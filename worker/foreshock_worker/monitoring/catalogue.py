@@ -26,7 +26,7 @@ def _metric(kind: str, name: str, help: str, *labels: str) -> Metric:
 # fmt: off
 # Is it keeping up?
 READY = _metric("gauge", "ready",
-    "1 if the worker has joined its groups and restored its partitions.")
+    "1 if the worker has joined its groups, has restored its partitions and is not paused.")
 MESSAGES = _metric("counter", "messages_total",
     "Input messages read.", "topic")
 EVENTS = _metric("counter", "events_total",
@@ -37,6 +37,8 @@ WAITING_RECORDS = _metric("gauge", "waiting_records",
     "Records waiting to be added or committed.", "step")
 WAITING_KEYS = _metric("gauge", "waiting_keys",
     "Keys waiting to be counted or reviewed.", "step")
+WAITING_TICKS = _metric("gauge", "waiting_ticks",
+    "Partitions with a warning or incident that is to close once the intake has caught up.")
 DELAY = _metric("histogram", "delay_seconds",
     "From an input message's timestamp until it is counted, for the oldest of each batch.")
 PARTITIONS = _metric("gauge", "partitions",
@@ -48,7 +50,7 @@ UPDATE = _metric("histogram", "update_seconds",
 REVIEW = _metric("histogram", "review_seconds",
     "Time of one batch of rule reviews.")
 COMMIT = _metric("histogram", "commit_seconds",
-    "Time of one transaction of findings.")
+    "Time of one transaction of findings, warnings and incidents.")
 SNAPSHOT = _metric("histogram", "snapshot_seconds",
     "Time to write one partition's snapshot.")
 RESTORE = _metric("histogram", "restore_seconds",
@@ -62,7 +64,7 @@ HISTORY = _metric("gauge", "history_events",
 NODES = _metric("gauge", "tree_nodes",
     "Nodes in all trees.", "partition")
 SHORTENED = _metric("gauge", "shortened_trees",
-    "Trees that max-episodes holds below max-length.", "partition")
+    "Trees that max-episodes or max-memory holds below max-length.", "partition")
 STATE = _metric("gauge", "state_bytes",
     "Size of the last snapshot, before compression.", "partition")
 LOG = _metric("gauge", "log_bytes",
@@ -70,7 +72,7 @@ LOG = _metric("gauge", "log_bytes",
 LARGEST = _metric("gauge", "largest_tree_nodes",
     "Nodes of the 20 keys or pools with the largest trees.", "key")
 LIMITS = _metric("counter", "limits_reached_total",
-    "Times that a key met max-episodes, max-rules or max-history.", "kind")
+    "Times that a key met a limit, or lost events to one. The log says which key.", "kind")
 
 # What is being rejected, or going wrong?
 REJECTED = _metric("counter", "rejected_total",
@@ -78,15 +80,45 @@ REJECTED = _metric("counter", "rejected_total",
 SKIPPED = _metric("counter", "skipped_total",
     "Null messages, and events left out by where or ignore.", "reason")
 RESETS = _metric("counter", "offset_resets_total",
-    "Times that an input's retention had deleted messages before they were read.")
+    "Times that input was passed over unread: deleted by retention, or too large to expand.")
 RECOVERIES = _metric("counter", "recoveries_total",
     "Times that a Kafka error made the intake or a partition start again.", "stage")
+
+# Is there memory enough?
+MEMORY_LIMIT = _metric("gauge", "memory_limit_bytes",
+    "The value of max-memory, which `process_resident_memory_bytes` is held to.")
+MEMORY_PRESSURE = _metric("gauge", "memory_pressure",
+    "0 with room to spare, 1 while shortening trees, 2 while refusing new keys, 3 while paused.")
 
 # What has been found, and why are there no rules yet?
 FINDINGS = _metric("counter", "findings_total",
     "Findings committed to the findings topic.", "kind", "change")
 LIVE = _metric("gauge", "live_findings",
-    "Episodes and rules that are live.", "partition", "kind")
+    "Episodes, rules and groups that are live.", "partition", "kind")
 STRONGEST = _metric("gauge", "strongest_rule_confidence",
     "Confidence of the 20 strongest live rules.", "key", "rule")
+
+# Do warnings come true?
+OPEN_WARNINGS = _metric("gauge", "open_warnings",
+    "Warnings that have neither hit nor missed yet.", "partition")
+WARNINGS = _metric("counter", "warnings_total",
+    "Records committed to the warnings topic.", "state")
+CLAIMED = _metric("counter", "claimed_hits_total",
+    "The sum of the probabilities of the warnings that have closed: the hits that they promised.")
+NOTICE = _metric("histogram", "notice_seconds",
+    "From a warning until the onset that made it a hit.")
+ONSETS = _metric("counter", "onsets_total",
+    "Events of a type that was not active on their key.")
+UNWARNED = _metric("counter", "unwarned_onsets_total",
+    "Onsets that had no warning.")
+
+# How many pages do incidents save?
+OPEN_INCIDENTS = _metric("gauge", "open_incidents",
+    "Incidents that have not closed yet.", "partition")
+INCIDENTS = _metric("counter", "incidents_total",
+    "Incidents opened. Every other onset is a page saved.")
+TOPOLOGY_STALE = _metric("gauge", "topology_stale",
+    "1 if the topology file cannot be read, so that an earlier one is in use.")
+TOPOLOGY_MISFITS = _metric("gauge", "topology_misfits",
+    "This worker's keys that the topology lacks, and links between two of its pools.", "kind")
 # fmt: on

@@ -17,9 +17,11 @@ from prometheus_client import (
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from foreshock_worker.monitoring.catalogue import CATALOGUE, LARGEST, STRONGEST, TOP, Metric
+from foreshock_worker.monitoring.catalogue import CATALOGUE, LARGEST, NOTICE, STRONGEST, TOP, Metric
 
 BUCKETS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
+# From a second to three days.
+NOTICE_BUCKETS_S = (1, 5, 15, 60, 300, 900, 3600, 4 * 3600, 12 * 3600, 86_400, 3 * 86_400)
 
 # A gauge, the values of its labels, and its value.
 Reading = tuple[Metric, tuple[str, ...], float]
@@ -41,12 +43,17 @@ class Metrics(Collector):
             if each.kind == "counter"
         }
         self._histograms = {
-            each: Histogram(each.name, each.help, buckets=BUCKETS_S, registry=self._registry)
+            each: Histogram(
+                each.name,
+                each.help,
+                buckets=NOTICE_BUCKETS_S if each is NOTICE else BUCKETS_S,
+                registry=self._registry,
+            )
             for each in CATALOGUE
             if each.kind == "histogram"
         }
 
-    def add(self, metric: Metric, amount: int, *labels: str) -> None:
+    def add(self, metric: Metric, amount: float, *labels: str) -> None:
         """Adding 0 starts a series, so that its first rise shows in a rate."""
         counter = self._counters[metric]
         (counter.labels(*labels) if labels else counter).inc(amount)

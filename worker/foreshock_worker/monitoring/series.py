@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import product
 
+from foreshock.history import notices
 from foreshock_worker.formats.rejection import REASONS
 from foreshock_worker.kafka.rejected import REFUSALS
 from foreshock_worker.monitoring import catalogue
@@ -14,9 +15,10 @@ def start_series(metrics: Metrics, topics: Iterable[str]) -> None:
         catalogue.MESSAGES: [topics],
         catalogue.REJECTED: [[*REASONS, *REFUSALS]],
         catalogue.SKIPPED: [["null", "filtered", "ignored"]],
-        catalogue.LIMITS: [["shortened", "pairs_capped", "rules_capped", "history_cut"]],
+        catalogue.LIMITS: [notices.KINDS],
         catalogue.RECOVERIES: [["intake", "mining", "sweeper", "partition"]],
-        catalogue.FINDINGS: [["episode", "rule"], ["new", "updated", "retired"]],
+        catalogue.FINDINGS: [["episode", "rule", "group"], ["new", "updated", "retired"]],
+        catalogue.WARNINGS: [["open", "hit", "miss"]],
     }
     for metric, values in labels.items():
         for each in product(*values):

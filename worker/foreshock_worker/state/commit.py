@@ -26,8 +26,9 @@ from foreshock_worker.kafka.published import ENCODERS, Output, headers_of, topic
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.kafka.topics import Names
 from foreshock_worker.kafka.writing import put
+from foreshock_worker.state.outbox import Outbox, Receipt
 from foreshock_worker.state.records import FORMAT, Mark, Partitioning, Record, Seal
-from foreshock_worker.state.shard import Outbox, Receipt, Shard
+from foreshock_worker.state.shard import Shard
 from foreshock_worker.state.snapshot import CONTENTS_VERSION, cut
 
 WAIT_S = 1.0
@@ -56,7 +57,7 @@ class Committer:
 
     def fence(self) -> None:
         """Call before reading the partition's state: from here on, nobody else can change it."""
-        clients.learn_of(self._producer, self._names.state)
+        clients.fetch_metadata(self._producer, self._names.state)
         with failing_if_permanent("start transactions"):
             self._finish(self._producer.init_transactions)
 
@@ -66,6 +67,8 @@ class Committer:
             for id in outbox.tombstones:
                 self._put(names.findings, key=id, on_delivery=_noting(receipt.ends, "findings"))
             self._put_records("findings", outbox.findings, receipt)
+            self._put_records("warnings", outbox.warnings, receipt)
+            self._put_records("incidents", outbox.incidents, receipt)
             for _, record in outbox.rejections:
                 put(self._producer, self._check, names.rejected, **record)
             self._put_state(Mark(outbox.routed_offset, outbox.admitted))
@@ -93,6 +96,7 @@ class Committer:
         """Readers wait at an open transaction, so do not leave one for the broker to time out."""
         with suppress(KafkaException):
             self._producer.abort_transaction(WAIT_S)
+        clients.close(self._producer)
 
     @contextmanager
     def _transaction(self, doing: str) -> Iterator[None]:

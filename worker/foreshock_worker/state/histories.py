@@ -7,7 +7,7 @@ from dataclasses import replace
 from confluent_kafka import KafkaException
 
 from foreshock.forest import Forest
-from foreshock.settings import Settings
+from foreshock.settings import Settings, Watching
 from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.published import partitions_of
 from foreshock_worker.kafka.topics import Names
@@ -16,6 +16,7 @@ from foreshock_worker.state.restore import LogGap, Restorer
 from foreshock_worker.state.shard import Shard
 
 ATTEMPTS = 3
+UNWATCHED = Watching(warnings=False, incidents=False)
 
 # A key, its pool, and the types and times of its events.
 KeyEvents = tuple[str, str | None, list[str], list[int]]
@@ -37,5 +38,5 @@ def _restore(restorer: Restorer, settings: Settings) -> Forest:
     """The owner may take a snapshot meanwhile, and trim the log that was about to be read."""
     for _ in range(ATTEMPTS - 1):
         with suppress(LogGap, KafkaException):
-            return restorer.restore_histories(Shard(Forest(settings))).forest
-    return restorer.restore_histories(Shard(Forest(settings))).forest
+            return restorer.restore_histories(Shard(settings, UNWATCHED)).forest
+    return restorer.restore_histories(Shard(settings, UNWATCHED)).forest

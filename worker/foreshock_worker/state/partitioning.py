@@ -1,7 +1,5 @@
 """Refuses to run with settings that would send a key away from its stored history."""
 
-from contextlib import closing
-
 from confluent_kafka import OFFSET_BEGINNING
 
 from foreshock_worker.errors import UsageError
@@ -45,7 +43,7 @@ def _claim(connection: Connection, ours: Partitioning) -> None:
     """Of workers that start together, the first to write wins."""
     own = {"message.timeout.ms": 10_000, "enable.idempotence": False}
     while (stored := stored_partitioning(connection)) is None:
-        with closing(Writer(connection, own)) as writer:
+        with Writer(connection, own) as writer:
             writer.send(Names(connection.name).state, value=FORMAT.pack(ours), partition=0)
             writer.drain()
     refuse_change(stored, ours)

@@ -2,7 +2,8 @@
 
 Load the snapshot, replay the routed log up to the mark, then recall what was published since the
 snapshot. Nothing is counted until that is done, so nothing is announced twice, and a finding that
-no longer holds is retired by the first count.
+no longer holds is retired by the first count. The replay raises the same warnings and incidents
+as before, and the watch gives out only those that differ from what it is reminded of.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -10,15 +11,17 @@ from typing import TypeVar
 
 from confluent_kafka import OFFSET_BEGINNING, Message
 
+from foreshock.records import Incident, Warning
 from foreshock.values import LARGEST_COUNT
 from foreshock_worker.errors import Failure
 from foreshock_worker.kafka import published
 from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.reading import Reader
 from foreshock_worker.kafka.topics import Names
+from foreshock_worker.state.outbox import Outbox
 from foreshock_worker.state.partitioning import refuse_change
-from foreshock_worker.state.records import FORMAT, Partitioning
-from foreshock_worker.state.shard import Outbox, Shard
+from foreshock_worker.state.records import FORMAT, Partitioning, Seal
+from foreshock_worker.state.shard import Shard
 from foreshock_worker.state.snapshot import StoredState
 
 T = TypeVar("T")
@@ -74,8 +77,12 @@ class Restorer:
             self._refuse_short(topic, stored.seal.published_offsets.get(output, 0))
             shard.published_offsets[output] = self._ends[topic]
         load(shard, stored, self._check)
+        if shard.watch.needs_history:
+            shard.watch.learn(_checking(shard.forest.events(), self._check))
+            shard.changed |= shard.keys > 0
         replay(shard, stored, self._read(self._names.routed, shard.offset), stored.mark)
-        self._recall_findings(shard, stored.seal.published_offsets.get("findings", 0))
+        self._recall_findings(shard, stored.seal)
+        self._recall_watched(shard, stored.seal)
         return shard
 
     def restore_histories(self, shard: Shard) -> Shard:
@@ -107,14 +114,32 @@ class Restorer:
                 f" the state has reached: the topic was cut or made again; {AFRESH}"
             )
 
-    def _recall_findings(self, shard: Shard, offset: int) -> None:
-        for record in self._read(self._names.findings, offset):
-            finding = published.decode_finding(record)
-            shard.note(published.id_of(record), finding, record.timestamp()[1])
-            shard.log_bytes += len(record)
-            shard.changed = True
+    def _recall_findings(self, shard: Shard, seal: Seal) -> None:
+        for message in self._published_since(seal, "findings", shard):
+            finding = published.decode_finding(message)
+            shard.note(published.id_of(message), finding, message.timestamp()[1])
             if finding:
                 shard.forest.recall(finding)
+
+    def _recall_watched(self, shard: Shard, seal: Seal) -> None:
+        last: dict[str, Warning | Incident] = {}
+        for output in published.WATCHED:
+            for message in self._published_since(seal, output, shard):
+                if record := published.decode_watched(message, output):
+                    last[record.id] = record
+                    shard.retention[output].note(record, message.offset() or 0)
+        shard.watch.recall(list(last.values()))
+        # The last owner has counted these.
+        shard.watch.take_score()
+
+    def _published_since(
+        self, seal: Seal, output: published.Output, shard: Shard
+    ) -> Iterator[Message]:
+        topic = published.topic_of(self._names, output)
+        for message in self._read(topic, seal.published_offsets.get(output, 0)):
+            shard.log_bytes += len(message)
+            shard.changed = True
+            yield message
 
     def _read(self, topic: str, offset: int = OFFSET_BEGINNING) -> Iterator[Message]:
         if max(offset, self._starts[topic]) < self._ends[topic]:

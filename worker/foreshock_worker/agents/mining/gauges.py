@@ -22,14 +22,14 @@ class Gauges:
     def __init__(self, partition: int) -> None:
         self.readings: list[Reading] = []
         self._partition = partition
-        self._stale = True
+        self._read_at: object = None
         self._due_s = 0.0
 
-    def refresh(self, shard: Shard, changed: bool) -> None:
-        self._stale |= changed
-        if self._stale and time.monotonic() >= self._due_s:
+    def refresh(self, shard: Shard, version: object) -> None:
+        """`version` is anything that differs whenever the shard may have changed."""
+        if version != self._read_at and time.monotonic() >= self._due_s:
             started_s = time.thread_time()
-            self.readings, self._stale = list(readings_of(shard, self._partition)), False
+            self.readings, self._read_at = list(readings_of(shard, self._partition)), version
             pause_s = median([(time.thread_time() - started_s) / SHARE, *PAUSE_S])
             self._due_s = time.monotonic() + pause_s
 
@@ -45,6 +45,9 @@ def readings_of(shard: Shard, partition: int) -> Iterator[Reading]:
     yield catalogue.LOG, (label,), shard.log_bytes
     yield catalogue.LIVE, (label, "episode"), stats.live_episodes
     yield catalogue.LIVE, (label, "rule"), stats.live_rules
+    yield catalogue.LIVE, (label, "group"), stats.live_groups
+    yield catalogue.OPEN_WARNINGS, (label,), shard.watch.open_warnings
+    yield catalogue.OPEN_INCIDENTS, (label,), shard.watch.open_incidents
     for size in forest.largest(catalogue.TOP):
         place = wording.place({"key": size.key, "pool": size.pool})
         yield catalogue.LARGEST, (place[:LONGEST_LABEL],), size.nodes

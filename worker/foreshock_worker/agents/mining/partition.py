@@ -17,19 +17,22 @@ from confluent_kafka import Message
 
 from foreshock_worker.agents.mining.counters import count_commit
 from foreshock_worker.agents.mining.gauges import Gauges
-from foreshock_worker.agents.mining.pace import Allowance
+from foreshock_worker.agents.mining.pressure import MemoryGuard, Pressure
 from foreshock_worker.agents.mining.scheduler import Scheduler
 from foreshock_worker.agents.settings import Worker
 from foreshock_worker.agents.stage import abandon_if
 from foreshock_worker.clock import now_ms
 from foreshock_worker.errors import counted
 from foreshock_worker.kafka.cluster import Cluster, Offsets
+from foreshock_worker.kafka.published import topic_of
+from foreshock_worker.kafka.topics import Names
 from foreshock_worker.monitoring import catalogue
 from foreshock_worker.monitoring.metrics import Metrics, Reading
 from foreshock_worker.state.commit import Committer
+from foreshock_worker.state.outbox import Outbox, Receipt
 from foreshock_worker.state.records import Partitioning
 from foreshock_worker.state.restore import Restorer
-from foreshock_worker.state.shard import Outbox, Receipt, Shard
+from foreshock_worker.state.shard import Shard
 
 # A snapshot is due when the log passes both of these. Its cost per event is then constant, and a
 # restore reads no more than a few times the state.
@@ -37,6 +40,11 @@ SMALLEST_LOG_BYTES = 4 * 2**20
 LOG_PER_STATE = 3
 # Past this many records in the outbox, mining waits for the broker.
 FULL_OUTBOX = 10_000
+# A transaction costs as much as hundreds of events, so a busy partition rests between them. A
+# warning waits only for the broker to write the last one's markers, which would make it back off.
+REST_S, URGENT_REST_S = 0.3, 0.015
+EXPIRE_EVERY_S = 1.0
+FULL_WAIT_S = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -47,17 +55,17 @@ class Partition:
         cluster: Cluster,
         partitioning: Partitioning,
         worker: Worker,
+        max_memory: int,
         new_shard: Callable[[], Shard],
         trim: Callable[[Offsets], None],
         metrics: Metrics,
         number: int,
-        allowance: Allowance,
         pause_s: float,
     ) -> None:
         """Starts to restore after `pause_s`."""
         self.number = number
         self.shard = new_shard()
-        self.scheduler = Scheduler(self.shard, allowance, metrics)
+        self.scheduler = Scheduler(self.shard, metrics)
         self.inbox: deque[Message] = deque()
         self.inbox_bytes = 0
         self.restoring = True
@@ -75,11 +83,16 @@ class Partition:
         self._check = partial(abandon_if, self._abandoned)
         self._committer = Committer(cluster.connection, number, worker.output_format, self._check)
         self._unchanged_s = self._collected_s = time.monotonic()
-        self._committing = 0
+        self._names = Names(cluster.connection.name)
+        self._trimmed: Offsets = {}
+        self._expire_at_s = 0.0
+        self._warned = False
+        # How far the watch's records have been taken, and how many records are being committed.
+        self._taken_offset = self._committing = 0
         self._waiting = (0, 0, 0, 0)
         self._thread = ThreadPoolExecutor(1, f"partition-{number}")
         self._job: Future[Receipt | None] | None
-        self._job = self._thread.submit(self._restore, cluster, pause_s)
+        self._job = self._thread.submit(self._restore, cluster, MemoryGuard(max_memory), pause_s)
 
     @property
     def busy(self) -> bool:
@@ -95,6 +108,20 @@ class Partition:
     def owing(self) -> bool:
         return any(self._waiting)
 
+    @property
+    def uncommitted(self) -> bool:
+        """Whether there may be anything to commit."""
+        return bool(self.shard.outbox) or self._taken_offset != self.shard.offset
+
+    @property
+    def outbox_full(self) -> bool:
+        return len(self.shard.outbox) >= FULL_OUTBOX
+
+    @property
+    def urgent(self) -> bool:
+        """Whether a warning, or mining itself, is waiting for the next commit."""
+        return self._warned or self.outbox_full
+
     def readings(self) -> Iterator[Reading]:
         yield catalogue.PARTITIONS, ("restoring" if self.restoring else "mining",), 1
         unadded, uncounted, unreviewed, uncommitted = self._waiting
@@ -102,6 +129,11 @@ class Partition:
         yield catalogue.WAITING_KEYS, ("count",), uncounted
         yield catalogue.WAITING_KEYS, ("review",), unreviewed
         yield catalogue.WAITING_RECORDS, ("commit",), uncommitted
+        yield (
+            catalogue.WAITING_TICKS,
+            (),
+            (due_ms := self.due_ms) is not None and due_ms <= now_ms(),
+        )
         yield from self._gauges.readings
 
     def receive(self, record: Message) -> None:
@@ -121,36 +153,37 @@ class Partition:
             if self.snapshotting:
                 self.durable_offset, self._unchanged_s = self.shard.offset, time.monotonic()
             self._job, self._collected_s, self._committing = None, time.monotonic(), 0
-            self._take_stock(changed=True)
+            self.take_stock()
             self.restoring = self.snapshotting = False
         return True
 
     def add(self, room: Callable[["Partition"], int | None]) -> None:
         """Apply the inbox. `room` says how many new keys a record may bring, or None to wait."""
-        if self.inbox:
-            while self.inbox and len(self.shard.outbox) < FULL_OUTBOX:
-                if (keys := room(self)) is None:
-                    break
-                record = self.inbox.popleft()
-                self.inbox_bytes -= len(record)
-                self.scheduler.add(record, keys)
-            self._take_stock(changed=True)
+        while self.inbox and not self.outbox_full and (keys := room(self)) is not None:
+            record = self.inbox.popleft()
+            self.inbox_bytes -= len(record)
+            self._warned |= self.scheduler.add(record, keys)
 
-    def work(self, backlog: bool, idle: bool) -> bool:
-        """Count and review for a slice of time. True if there is more to do at once."""
-        self.shard.queue_tombstones(now_ms() - self._worker.tombstone_after_ms)
-        worked = len(self.shard.outbox) < FULL_OUTBOX and self.scheduler.work(backlog, idle)
-        self._take_stock(changed=worked)
-        return worked and any(self._waiting[:3])
+    def take_stock(self) -> None:
+        """Copy from the shard what other threads ask about."""
+        forest, uncommitted = self.shard.forest, len(self.shard.outbox) + self._committing
+        self._waiting = (len(self.inbox), forest.uncounted, forest.unreviewed, uncommitted)
+        self.due_ms = self.shard.watch.due_ms
+        turns = self.scheduler.counted_s, self.scheduler.reviewed_s, self._collected_s
+        self._gauges.refresh(self.shard, (self.shard.offset, *turns))
 
-    def commit(self, rest_s: float, may_snapshot: bool) -> None:
-        """Start a commit or a snapshot, if one is due and the last ended `rest_s` ago."""
-        if not self.busy and time.monotonic() - self._collected_s >= rest_s:
-            self._start_commit(snapshot=self._is_snapshot_due() and may_snapshot)
-        if not self.busy:
-            self._committer.serve_logs()
-            if not self.owing:
-                self.durable_offset = self.shard.offset
+    def commit(self, may_snapshot: Callable[[], bool]) -> None:
+        """Start a commit or a snapshot, if one is due."""
+        rest_s = URGENT_REST_S if self.urgent else REST_S
+        if self.busy or time.monotonic() - self._collected_s < rest_s:
+            return
+        if time.monotonic() >= self._expire_at_s:
+            self._expire()
+        snapshot = self._is_snapshot_due() and may_snapshot()
+        if snapshot or self.uncommitted:
+            self._start_commit(snapshot)
+        if not (self.busy or self.owing):
+            self.durable_offset = self.shard.offset
 
     def hand_over(self) -> None:
         """Start a last snapshot, so that the next owner has no log to replay."""
@@ -164,10 +197,25 @@ class Partition:
         self._job = None
 
     def _start_commit(self, snapshot: bool) -> None:
-        if self.shard.outbox or snapshot:
-            outbox = self.shard.take_outbox()
-            self.snapshotting, self._committing = snapshot, len(outbox)
+        outbox = self.shard.take_outbox()
+        self._taken_offset, self._committing = outbox.routed_offset, len(outbox)
+        self._warned = False
+        self.take_stock()
+        if outbox or snapshot:
+            self.snapshotting = snapshot
             self._job = self._thread.submit(self._snapshot if snapshot else self._publish, outbox)
+
+    def _expire(self) -> None:
+        """Have retired findings, and closed warnings and incidents, removed once they are old."""
+        self._expire_at_s = time.monotonic() + EXPIRE_EVERY_S
+        self._committer.serve_logs()
+        self.shard.queue_tombstones(now_ms() - self._worker.tombstone_after_ms)
+        for output, retention in self.shard.retention.items():
+            place = topic_of(self._names, output), self.number
+            start = retention.start(now_ms() - self._worker.keep_closed_ms)
+            if start > self._trimmed.get(place, 0):
+                self._trimmed[place] = start
+                self._trim({place: start})
 
     def _is_snapshot_due(self) -> bool:
         shard = self.shard
@@ -177,22 +225,24 @@ class Partition:
         longest_log = max(SMALLEST_LOG_BYTES, LOG_PER_STATE * shard.snapshot_bytes)
         return waited_ms > self._worker.snapshot_every_ms or shard.log_bytes > longest_log
 
-    def _take_stock(self, changed: bool) -> None:
-        """Copy from the shard what other threads ask about."""
-        forest, uncommitted = self.shard.forest, len(self.shard.outbox) + self._committing
-        self._waiting = (len(self.inbox), forest.uncounted, forest.unreviewed, uncommitted)
-        self._gauges.refresh(self.shard, changed)
-
-    def _restore(self, cluster: Cluster, pause_s: float) -> None:
+    def _restore(self, cluster: Cluster, memory: MemoryGuard, pause_s: float) -> None:
         self._abandoned.wait(pause_s)
         self._check()
         started_s = time.monotonic()
         self._committer.fence()
-        Restorer(cluster, self.number, self._check).restore(self.shard, self._partitioning)
+        restorer = Restorer(cluster, self.number, partial(self._wait_for_memory, memory))
+        restorer.restore(self.shard, self._partitioning)
         took_s = time.monotonic() - started_s
         self._metrics.observe(catalogue.RESTORE, took_s)
         keys = counted(self.shard.keys, "key")
         log.info("restored partition %d: %s in %.1f s", self.number, keys, took_s)
+
+    def _wait_for_memory(self, memory: MemoryGuard) -> None:
+        """A restore can refuse nothing, so at the limit it waits. The mining thread says why."""
+        self._check()
+        while memory.relieve(lambda: [self.shard.forest]) == Pressure.PAUSED:
+            self._abandoned.wait(FULL_WAIT_S)
+            self._check()
 
     def _publish(self, outbox: Outbox) -> Receipt:
         with self._metrics.timing(catalogue.COMMIT):
@@ -203,6 +253,7 @@ class Partition:
     def _snapshot(self, outbox: Outbox) -> None:
         if outbox:
             self.shard.committed(self._publish(outbox))
+        self.shard.checkpoint(now_ms(), self._worker.keep_closed_ms)
         with self._metrics.timing(catalogue.SNAPSHOT):
             needless = self._committer.snapshot(self.shard, self._partitioning)
         self._trim(needless)

@@ -1,4 +1,4 @@
-"""The mining stage: owns the routed partitions that its group gives it, and gives each its turn.
+"""The mining stage: owns the routed partitions that its group gives it, and reads them.
 
 Two consumers share the work. The group's reads nothing, so a restore of any length cannot make it
 miss a poll. The other reads each partition from exactly where its restore ended.
@@ -12,16 +12,15 @@ from threading import Event
 
 from confluent_kafka import OFFSET_END, KafkaError, KafkaException, Message, TopicPartition
 
-from foreshock.values import LARGEST_COUNT
-from foreshock_worker.agents.mining.pace import Allowance
 from foreshock_worker.agents.mining.partition import Partition
-from foreshock_worker.agents.mining.stalls import StallWatch
+from foreshock_worker.agents.mining.rounds import Rounds
 from foreshock_worker.agents.stage import Stage
 from foreshock_worker.kafka import clients
 from foreshock_worker.kafka.cluster import Cluster
 from foreshock_worker.kafka.failures import failing_if_permanent
-from foreshock_worker.kafka.group import Group, Partitions
+from foreshock_worker.kafka.group import ConsumerGroup, Partitions
 from foreshock_worker.kafka.reading import WAIT_S, lag_of, take
+from foreshock_worker.kafka.stalls import StallWatch
 from foreshock_worker.kafka.topics import Names
 from foreshock_worker.monitoring import catalogue
 from foreshock_worker.monitoring.metrics import Metrics, Reading
@@ -33,16 +32,11 @@ BATCH = 10_000
 BACKLOG_RECORDS = 200
 # Past this, reading waits for the commits that hold the inboxes up.
 INBOXES_BYTES = 32 * 2**20
-BUSY_WAIT_S = 0.004
-OWING_WAIT_S = 0.02
+LAG_EVERY_S = 0.1
 IDLE_AFTER_S = 0.1
 # Time for a worker that has been fenced to hear that the partition is no longer its own.
 REOPEN_AFTER_S = 1.0
 HAND_OVER_S = 15.0
-# After a commit, the broker is still writing its markers, and would make the next one back off.
-REST_S = 0.015
-# A transaction costs both sides a millisecond or so, so a worker makes at most 500 a second.
-REST_PER_PARTITION_S = 0.002
 
 log = logging.getLogger(__name__)
 
@@ -54,86 +48,87 @@ class Mining(Stage):
         self,
         cluster: Cluster,
         partitioning: Partitioning,
-        max_keys: int | None,
-        new_partition: Callable[[int, Allowance, float], Partition],
+        new_rounds: Callable[[], Rounds],
+        new_partition: Callable[[int, float], Partition],
         metrics: Metrics,
         backlog: Event,
     ) -> None:
         connection = cluster.connection
-        self.partitions: dict[int, Partition] = {}
+        self._rounds = new_rounds()
+        self.partitions = self._rounds.partitions
         self._cluster = cluster
         self._partitioning = partitioning
-        self._max_keys = max_keys or LARGEST_COUNT
         self._new_partition = new_partition
         self._metrics = metrics
         self._backlog = backlog
         self._topic = Names(connection.name).routed
-        self._allowance = Allowance(time.monotonic())
         self._reader = clients.consumer(connection, own={"auto.offset.reset": "error"})
-        self._group = Group(
+        self._group = ConsumerGroup(
             connection, "mining", [self._topic], None, self._assigned, self._released
         )
-        self._watch = StallWatch(cluster.ends, time.monotonic())
+        self._stalls = StallWatch(cluster)
         self._wait_s = WAIT_S
-        self._received_s = 0.0
+        self._received_s = self._lag_due_s = 0.0
         self._lag = 0
-        # False if a turn was cut short, which can leave a shard half changed.
+        # False if a round was cut short, which can leave a shard half changed.
         self._sound = True
 
     @property
     def ready(self) -> bool:
-        return self._group.joined and not any(
-            each.restoring for each in list(self.partitions.values())
-        )
+        return self._group.joined and self.unready is None
+
+    @property
+    def unready(self) -> str | None:
+        return self._rounds.unready
 
     def readings(self) -> Iterator[Reading]:
         yield catalogue.LAG, (self._topic,), self._lag
-        for partition in list(self.partitions.values()):
-            yield from partition.readings()
+        yield from self._rounds.readings()
 
     def deadlines(self) -> dict[int, int | None]:
         """When each partition next needs a tick. Another thread may ask."""
         return {each.number: each.due_ms for each in list(self.partitions.values())}
 
     def step(self) -> None:
-        self._process(self._fetch())
-
-    def _fetch(self) -> list[Message]:
         if (message := self._group.consumer.poll(0)) is not None and (error := message.error()):
             self._heed(error)
         if sum(each.inbox_bytes for each in self.partitions.values()) > INBOXES_BYTES:
             time.sleep(self._wait_s)
-            return []
-        return take(self._reader, BATCH, self._wait_s)
+            self._process([])
+            self._stalls.check({}, time.monotonic())
+        else:
+            messages = take(self._reader, BATCH, self._wait_s)
+            self._process(messages)
+            if len(messages) < BATCH:
+                self._watch_for_a_stall()
 
     def _process(self, messages: list[Message]) -> None:
         self._sound = False
         for message in messages:
             self._deliver(message)
-        positions = self._reader.position(self._reader.assignment())
-        self._lag = sum(lag_of(self._reader, at) for at in positions)
-        self._wait_s = WAIT_S
+        if time.monotonic() >= self._lag_due_s:
+            positions = self._reader.position(self._reader.assignment())
+            self._lag = sum(lag_of(self._reader, at) for at in positions)
+            self._lag_due_s = time.monotonic() + LAG_EVERY_S
         backlog = self._backlog.is_set() or self._lag > BACKLOG_RECORDS
-        # Judged before the turns, or a long round would pass for a quiet spell.
+        # Judged before the round, or a long one would pass for a quiet spell.
         idle = not (backlog or messages) and time.monotonic() - self._received_s > IDLE_AFTER_S
-        self._allowance.used_this_round = False
-        # They share one allowance for reviews, so the one that has waited longest goes first.
-        for partition in sorted(self.partitions.values(), key=_reviewed_s):
+        for partition in list(self.partitions.values()):
             with self._restarting(partition):
-                self._wait_s = min(self._wait_s, self._give_turn(partition, backlog, idle))
+                self._collect(partition)
+        self._wait_s = self._rounds.run(backlog, idle)
         self._sound = True
-        self._group.keep_up()
-        self._watch_for_a_stall(bool(messages))
+        for partition in self.partitions.values():
+            self._note_durable(partition)
+        self._group.commit_if_due()
 
-    def _watch_for_a_stall(self, fetched: bool) -> None:
-        """A new stage has new consumers, and the log has kept all that the old ones missed."""
-        everyone = self.partitions.values()
-        if fetched or not self._group.joined or any(each.inbox for each in everyone):
-            self._watch.reset(time.monotonic())
-            return
-        reading = [each for each in everyone if not each.restoring]
-        reached = {(self._topic, each.number): each.shard.offset for each in reading}
-        self._watch.check(reached, time.monotonic())
+    def _watch_for_a_stall(self) -> None:
+        reached = {
+            (self._topic, each.number): each.shard.offset + len(each.inbox)
+            for each in self.partitions.values()
+            if self._group.joined and not each.restoring
+        }
+        self._stalls.check(reached, time.monotonic())
 
     def close(self) -> None:
         try:
@@ -160,36 +155,12 @@ class Mining(Stage):
             with failing_if_permanent(f"read {self._topic}"):
                 raise KafkaException(error)
 
-    def _give_turn(self, partition: Partition, backlog: bool, idle: bool) -> float:
-        """Gives how long the partition can wait for its next."""
-        was_restoring = partition.restoring
-        partition.collect()
-        if partition.lent:
-            return OWING_WAIT_S
-        if was_restoring:
+    def _collect(self, partition: Partition) -> None:
+        if partition.restoring and partition.collect():
             start = TopicPartition(self._topic, partition.number, partition.shard.offset)
             self._reader.incremental_assign([start])
-        partition.add(self._room)
-        more = partition.work(backlog, idle)
-        rest_s = max(REST_S, REST_PER_PARTITION_S * len(self.partitions))
-        may_snapshot = not any(each.snapshotting for each in self.partitions.values())
-        partition.commit(rest_s, may_snapshot)
-        self._note_durable(partition)
-        if more:
-            return 0.0
-        if partition.busy or partition.shard.outbox:
-            return BUSY_WAIT_S
-        return OWING_WAIT_S if partition.owing else WAIT_S
-
-    def _room(self, partition: Partition) -> int | None:
-        everyone = self.partitions.values()
-        if any(each.restoring for each in everyone):
-            # The others' keys are not known yet, so only an even share is safe to use. A record
-            # has fewer keys than bytes.
-            most = partition.shard.keys + len(partition.inbox[0])
-            if most > self._max_keys / len(everyone):
-                return None
-        return self._max_keys - sum(each.shard.keys for each in everyone)
+        elif not partition.restoring:
+            partition.collect()
 
     def _note_durable(self, partition: Partition) -> None:
         if partition.durable_offset is not None:
@@ -219,7 +190,7 @@ class Mining(Stage):
             del self.partitions[number]
 
     def _open(self, number: int, pause_s: float) -> None:
-        self.partitions[number] = self._new_partition(number, self._allowance, pause_s)
+        self.partitions[number] = self._new_partition(number, pause_s)
 
     def _assigned(self, given: Partitions) -> None:
         for each in given:
@@ -257,7 +228,3 @@ class Mining(Stage):
                     leaving.remove(partition)
                     reason = exception.args[0].str()
                     log.warning("no last snapshot of partition %d: %s", partition.number, reason)
-
-
-def _reviewed_s(partition: Partition) -> float:
-    return partition.scheduler.reviewed_s
