@@ -31,8 +31,16 @@ def rate(metric: str, by: str = "") -> str:
     return f"sum by ({by}) (rate({metric}[$__rate_interval]))"
 
 
-def recent(metric: str, by: str) -> str:
-    return f"sum by ({by}) (increase({metric}[5m]))"
+def recent(metric: str, by: str = "", over: str = "5m") -> str:
+    return f"sum by ({by}) (increase({metric}[{over}]))"
+
+
+def daily_share(part: str, whole: str) -> str:
+    return f"{recent(part, over='1d')} / {recent(whole, over='1d')}"
+
+
+def daily_median(histogram: str) -> str:
+    return f"histogram_quantile(0.5, {recent(f'{histogram}_bucket', 'le', '1d')})"
 
 
 def percentile(share: float, histogram: str) -> str:
@@ -40,6 +48,7 @@ def percentile(share: float, histogram: str) -> str:
 
 
 def figure(title: str, expression: str, unit: str = "short") -> stat.Panel:
+    """It asks for the present alone. The last value of a range would outlive a dead worker."""
     return (
         stat.Panel()
         .title(title)
@@ -50,8 +59,8 @@ def figure(title: str, expression: str, unit: str = "short") -> stat.Panel:
         .color_scheme(
             dashboard.FieldColor().mode(models.FieldColorModeId.FIXED).fixed_color("blue")
         )
-        .reduce_options(common.ReduceDataOptions().calcs(["lastNotNull"]))
-        .with_target(query(expression))
+        .reduce_options(common.ReduceDataOptions().calcs(["last"]))
+        .with_target(query(expression).instant())
     )
 
 
@@ -80,18 +89,54 @@ def ranking(title: str, value: str, unit: str, metric: str, by: str) -> table.Pa
     )
 
 
+CLOSED = 'foreshock_warnings_total{state=~"hit|miss"}'
+HITS = 'foreshock_warnings_total{state="hit"}'
+PAGES_SAVED = "1 - " + daily_share("foreshock_incidents_total", "foreshock_onsets_total")
+
 # fmt: off
 ROWS = {
     "At a glance": [
-        figure("Workers ready", "sum(foreshock_ready)"),
+        figure("Workers ready", "sum(foreshock_ready) or vector(0)"),
         figure("Events a second", rate("foreshock_events_total")),
         figure("Messages behind", "sum(foreshock_consumer_lag)"),
         figure("Keys", "sum(foreshock_keys)"),
         figure("Live rules", 'sum(foreshock_live_findings{kind="rule"})'),
         figure("Rejected in the last hour", "round(sum(increase(foreshock_rejected_total[1h])))"),
+        figure("Open warnings", "sum(foreshock_open_warnings)"),
+        figure("Warnings that came true, last day", daily_share(HITS, CLOSED), "percentunit"),
+        figure("Median notice, last day", daily_median("foreshock_notice_seconds"), "s"),
+        figure("Open incidents", "sum(foreshock_open_incidents)"),
+        figure("Pages saved, last day", PAGES_SAVED, "percentunit"),
+        figure("Memory pressure, 0 to 3", "max(foreshock_memory_pressure)"),
         ranking("Strongest rules", "confidence", "percentunit",
             "foreshock_strongest_rule_confidence", "key, rule"),
         ranking("Largest trees", "nodes", "short", "foreshock_largest_tree_nodes", "key"),
+    ],
+    "Do warnings come true?": [
+        chart("Warnings in five minutes", "Raised, hit and missed, and onsets that had none.",
+            "short",
+            {"{{state}}": recent("foreshock_warnings_total", "state"),
+             "onsets with no warning": recent("foreshock_unwarned_onsets_total")}),
+        chart("Precision and recall over a day", "Live precision should stay near the claim.",
+            "percentunit",
+            {"live precision": daily_share(HITS, CLOSED),
+             "claimed precision": daily_share("foreshock_claimed_hits_total", CLOSED),
+             "recall": daily_share(HITS, "foreshock_onsets_total")}),
+        chart("Notice over a day", "From a warning to the onset that it foretold.", "s",
+            {"median": daily_median("foreshock_notice_seconds"),
+             "mean":
+                daily_share("foreshock_notice_seconds_sum", "foreshock_notice_seconds_count")}),
+    ],
+    "How many pages do incidents save?": [
+        chart("From events to incidents in five minutes", "An onset is an event that is no repeat.",
+            "short",
+            {name: recent(f"foreshock_{name}_total")
+             for name in ("events", "onsets", "incidents")}),
+        chart("Pages saved over a day", "The share of onsets that opened no incident.",
+            "percentunit", {"saved": PAGES_SAVED}),
+        chart("Does the topology fit?", "The log names the keys and links.", "short",
+            {"{{kind}}": "sum by (kind) (foreshock_topology_misfits)",
+             "workers with a stale file": "sum(foreshock_topology_stale)"}),
     ],
     "Is it keeping up?": [
         chart("Events mined", "Workers should carry similar loads.", "ops",
@@ -122,13 +167,16 @@ ROWS = {
         chart("Limits", "Trees held short now, and limits met in five minutes.", "short",
             {"trees at their budget": "sum(foreshock_shortened_trees)",
              "{{kind}}": recent("foreshock_limits_reached_total", "kind")}),
+        chart("Memory", "Trees are shortened from 70% of max-memory. Mining pauses at 100%.",
+            "percentunit",
+            {"{{instance}}": "process_resident_memory_bytes / foreshock_memory_limit_bytes"}),
     ],
     "What is being rejected?": [
         chart("Rejected in five minutes", "Each is kept whole on the rejected topic.", "short",
             {"{{reason}}": recent("foreshock_rejected_total", "reason")}),
         chart("Skipped in five minutes", "Null messages, and events that settings leave out.",
             "short", {"{{reason}}": recent("foreshock_skipped_total", "reason")}),
-        chart("Kafka trouble in five minutes", "An offset reset means unread input was deleted.",
+        chart("Kafka trouble in five minutes", "An offset reset means input went unread.",
             "short",
             {"{{stage}} recoveries": recent("foreshock_recoveries_total", "stage"),
              "offset resets": "sum(increase(foreshock_offset_resets_total[5m]))"}),
@@ -137,12 +185,13 @@ ROWS = {
         chart("Does input arrive?", "If not, check the topics setting.", "ops",
             {"{{topic}}": rate("foreshock_messages_total", "topic")}),
         chart("Do keys have enough events?",
-            "A rule needs several incidents on one key. If keys are thin, pool them.", "short",
+            "A rule needs several occurrences on one key. If keys are thin, pool them.", "short",
             {"events for each key":
                 "sum(foreshock_history_events) / clamp_min(sum(foreshock_keys), 1)"}),
         chart("Is work waiting?", "Rules come from reviews, which wait under load.", "short",
             {"records to {{step}}": "sum by (step) (foreshock_waiting_records)",
              "keys to {{step}}": "sum by (step) (foreshock_waiting_keys)",
+             "partitions waiting for a tick": "sum(foreshock_waiting_ticks)",
              "partitions restoring": 'sum(foreshock_partitions{phase="restoring"})'}),
         chart("Does anything recur?",
             "Episodes without rules: nothing beats chance. Try foreshock mine --explain.", "short",

@@ -15,6 +15,11 @@ tests:
       - {series: 'foreshock_limits_reached_total{kind="shortened"}', values: 0+1x90}
       - {series: foreshock_offset_resets_total, values: 0x90}
       - {series: foreshock_shortened_trees, values: 0x90}
+      - {series: foreshock_memory_pressure, values: 1x90}
+      - {series: foreshock_topology_stale, values: 0x90}
+      - {series: 'foreshock_warnings_total{state="hit"}', values: 0+7x90}
+      - {series: 'foreshock_warnings_total{state="miss"}', values: 0+3x90}
+      - {series: foreshock_claimed_hits_total, values: 0+8x90}
       - {series: 'foreshock_findings_total{kind="episode", change="new"}', values: 0+5x90}
       - {series: 'foreshock_findings_total{kind="rule", change="updated"}', values: 0+5x90}
       - {series: 'foreshock_update_seconds_bucket{le="0.1"}', values: 0+100x90}
@@ -172,7 +177,7 @@ tests:
         eval_time: 2m
         exp_alerts:
           - exp_labels: {severity: critical, source: foreshock}
-            exp_annotations: {summary: Kafka deleted input before Foreshock had read it.}
+            exp_annotations: {summary: "Kafka deleted input before Foreshock had read it, or a batch was too large to expand."}
       - {alertname: ForeshockInputLost, eval_time: 70m, exp_alerts: []}
 
   - name: shortened trees and waiting alerts are told once they last
@@ -187,9 +192,46 @@ tests:
         eval_time: 35m
         exp_alerts:
           - exp_labels: {severity: info, source: foreshock}
-            exp_annotations: {summary: "Trees that max-episodes holds below max-length: 3."}
+            exp_annotations: {summary: "Trees that max-episodes or max-memory holds below max-length: 3."}
       - alertname: ForeshockAlertsWaiting
         eval_time: 35m
         exp_alerts:
           - exp_labels: {severity: warning, source: foreshock}
             exp_annotations: {summary: "New rules that are waiting to become alerts: 12."}
+
+  - name: warnings that keep failing are told of, and a few unlucky ones are not
+    interval: 1m
+    input_series:
+      - {series: 'foreshock_warnings_total{job="many", state="hit"}', values: 0+1x90}
+      - {series: 'foreshock_warnings_total{job="many", state="miss"}', values: 0+3x90}
+      - {series: 'foreshock_claimed_hits_total{job="many"}', values: 0+3x90}
+      - {series: 'foreshock_warnings_total{job="few", state="hit"}', values: 0x90}
+      - {series: 'foreshock_warnings_total{job="few", state="miss"}', values: 0 3x89}
+      - {series: 'foreshock_claimed_hits_total{job="few"}', values: 0 2x89}
+    alert_rule_test:
+      - alertname: ForeshockWarningsOverclaim
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: {job: many, severity: warning, source: foreshock}
+            exp_annotations:
+              summary: Over the last day, the precision of warnings is 50% below their claim.
+
+  - name: a worker that refuses keys, or has a bad topology file, is told of
+    interval: 1m
+    input_series:
+      - {series: 'foreshock_memory_pressure{instance="a"}', values: 1x10}
+      - {series: 'foreshock_memory_pressure{instance="b"}', values: 2x10}
+      - {series: 'foreshock_topology_stale{instance="a"}', values: 1x10}
+    alert_rule_test:
+      - alertname: ForeshockShortOfMemory
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {instance: b, severity: critical, source: foreshock}
+            exp_annotations:
+              summary: The worker b is near max-memory, and refuses new keys or has paused.
+      - alertname: ForeshockTopologyStale
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {severity: warning, source: foreshock}
+            exp_annotations:
+              summary: The topology file cannot be read, so an earlier one is in use.

@@ -62,7 +62,7 @@ groups:
             unless last_over_time(foreshock_offset_resets_total[1d] offset 1h))
         labels: {severity: critical, source: foreshock}
         annotations:
-          summary: Kafka deleted input before Foreshock had read it.
+          summary: Kafka deleted input before Foreshock had read it, or a batch was too large to expand.
 
       - alert: ForeshockHistoryCut
         expr: |
@@ -80,7 +80,37 @@ groups:
         for: 30m
         labels: {severity: info, source: foreshock}
         annotations:
-          summary: "Trees that max-episodes holds below max-length: {{ $value }}."
+          summary: "Trees that max-episodes or max-memory holds below max-length: {{ $value }}."
+
+      - alert: ForeshockShortOfMemory
+        expr: foreshock_memory_pressure >= 2
+        for: 1m
+        labels: {severity: critical, source: foreshock}
+        annotations:
+          summary: "The worker {{ $labels.instance }} is near max-memory, and refuses new keys or has paused."
+
+      - alert: ForeshockWarningsOverclaim
+        # Precision is 15 points under the claim, and by more than three standard errors: the
+        # variance of one hit or miss is a quarter at most.
+        expr: |
+          (
+            sum by (job) (increase(foreshock_claimed_hits_total[1d]))
+            - sum by (job) (increase(foreshock_warnings_total{state="hit"}[1d]))
+          )
+          / sum by (job) (increase(foreshock_warnings_total{state=~"hit|miss"}[1d]))
+          > 0.15
+          > 1.5 / sqrt(sum by (job) (increase(foreshock_warnings_total{state=~"hit|miss"}[1d])))
+        for: 30m
+        labels: {severity: warning, source: foreshock}
+        annotations:
+          summary: "Over the last day, the precision of warnings is {{ $value | humanizePercentage }} below their claim."
+
+      - alert: ForeshockTopologyStale
+        expr: max by (job) (foreshock_topology_stale) == 1
+        for: 5m
+        labels: {severity: warning, source: foreshock}
+        annotations:
+          summary: The topology file cannot be read, so an earlier one is in use.
 
       - alert: ForeshockNewRules
         expr: |
