@@ -44,7 +44,7 @@ def test_warnings_come_soonest_first_with_probability_time_left_and_reason(watch
     sooner = warning("m2", at_ms=now_ms(), lags_ms=(0, HOUR_MS), probability=0.996)
     page = watch([later, sooner, hit("m3")], "now")
     assert cells(page, "warnings", "Key") == ["m2", "m1"]
-    assert cells(page, "warnings", "Time left") == ["60 min due now", "26 h due in 22 h"]
+    assert cells(page, "warnings", "Time left") == ["within 60 min", "22 to 26 h"]
     assert cells(page, "warnings", "Probability") == ["99%", "79%"]
     assert cells(page, "warnings", "Reason")[0] == "error2+error3 led to it 21 of 26 times"
 

@@ -50,6 +50,7 @@ class Scorecard:
         self._consequent = consequent
         self._is_in_question = matcher(consequent or ("*",))
         self._period_ms = PERIODS_MS[0]
+        self._first_ms = inf
         self._types: set[str] = set()
         self._tallies: dict[int, dict[Name, Tally]] = {}
         self._notices_by_period: dict[int, Counter[int]] = defaultdict(Counter)
@@ -82,6 +83,7 @@ class Scorecard:
             "total": _figures(total, sum(self._notices_by_type.values(), Counter())),
             "recall_of_warned_types": _share(warned.caught, warned.due),
             "consequent": self._consequent,
+            "first_ms": self._first_ms if self._tallies else None,
             "period_ms": self._period_ms,
             "periods": [
                 {"start_ms": start_ms, **_figures(tally, self._notices_by_period[start_ms])}
@@ -121,6 +123,7 @@ class Scorecard:
         self._notices_by_type[self._name(expected)][notice_ms] += weight
 
     def _tally(self, time_ms: int, type: str) -> Tally:
+        self._first_ms = min(self._first_ms, time_ms)
         start_ms = self._start_of(time_ms)
         if start_ms not in self._tallies:
             self._tallies[start_ms] = defaultdict(Tally)

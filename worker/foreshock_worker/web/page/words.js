@@ -31,11 +31,13 @@ export function duration(ms) {
 }
 
 // For what counts down or up before the reader's eyes.
-export const wholeSeconds = (ms) => duration(Math.max(0, Math.ceil(ms / 1000) * 1000));
+export const wholeSeconds = (ms) => Math.ceil(ms / 1000) * 1000;
 
 export function durations(shortestMs, longestMs) {
   const [shortest, longest] = [duration(shortestMs), duration(longestMs)];
-  return shortest === longest ? longest : `${shortest} to ${longest}`;
+  if (shortest === longest) return longest;
+  const [number, unit] = shortest.split(" ");
+  return `${longest.endsWith(` ${unit}`) ? number : shortest} to ${longest}`;
 }
 
 // The Swedish way to write a time is that of ISO 8601, and the American names the most zones.

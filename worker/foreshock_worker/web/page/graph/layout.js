@@ -3,7 +3,7 @@
 // its centre. A link has `from`, `to` and a `label`, which is placed like a node so that nothing
 // can overprint it. It gets `path`, all that it passes from rank to rank, and `backwards`.
 
-const RANK_GAP = 16;
+const RANK_GAP = 20;
 const BEND_GAP = 14;
 const ROW_GAP = 8;
 const MARGIN = 4;

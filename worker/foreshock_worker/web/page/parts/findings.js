@@ -153,8 +153,7 @@ export function evidence(finding) {
     ],
     [
       "Lead time",
-      lead &&
-        `Typically ${duration(lead.p50)}; 8 in 10 come after ${durations(lead.p10, lead.p90)}`,
+      lead && `Typically ${duration(lead.p50)}; 8 in 10 take ${durations(lead.p10, lead.p90)}`,
     ],
     ["Window", window && durations(window.from, window.until)],
     ["Last seen", seen?.length && seen.toReversed().map((time) => h("div", moment(time)))],

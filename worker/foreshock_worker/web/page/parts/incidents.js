@@ -31,7 +31,8 @@ export function incidentList(source, name, incidents, empty) {
 export function incidentSummary(source, incident) {
   const { root, events, owners, state, last_at: lastAt } = incident;
   const keys = owners.length > 1 && ` on ${counted(owners.length, "key")}`;
-  const sinceLast = () => ` · the last ${wholeSeconds(source.now() - Date.parse(lastAt))} ago`;
+  const sinceLast = () =>
+    ` · the last ${duration(Math.max(0, wholeSeconds(source.now() - Date.parse(lastAt))))} ago`;
   return [
     `${momentNear(root.time, source.now())} · ${counted(events, "alarm")}`,
     keys,

@@ -2,7 +2,16 @@
 
 import { href } from "../address.js";
 import { h } from "../dom.js";
-import { counted, duration, figure, minute, moment, momentNear, wholeSeconds } from "../words.js";
+import {
+  counted,
+  duration,
+  durations,
+  figure,
+  minute,
+  moment,
+  momentNear,
+  wholeSeconds,
+} from "../words.js";
 import { chip, chips, facts, keyLink, meter } from "./pieces.js";
 import { column, table } from "./table.js";
 
@@ -71,15 +80,12 @@ export function outcome(warning) {
 
 // A worker calls a warning missed only once it has caught up, so one can be open past its time.
 export function timeLeft(warning, now) {
-  const [soonestMs, latestMs] = [warning.from, warning.until].map((time) => Date.parse(time) - now);
-  if (latestMs <= 0)
-    return [h("b", "Time is up"), h("span.quiet", ` ${wholeSeconds(-latestMs)} ago`)];
-  const isDue = soonestMs <= 0;
-  const start = isDue ? " due now" : ` due in ${wholeSeconds(soonestMs)}`;
-  return [
-    h("b.countdown", { class: isDue && "due" }, wholeSeconds(latestMs)),
-    h("span.quiet", start),
-  ];
+  const [soonestMs, latestMs] = [warning.from, warning.until].map((time) =>
+    wholeSeconds(Date.parse(time) - now),
+  );
+  if (latestMs <= 0) return [h("b", "Time is up"), h("span.quiet", ` ${duration(-latestMs)} ago`)];
+  if (soonestMs <= 0) return h("b.due", `within ${duration(latestMs)}`);
+  return h("b", durations(soonestMs, latestMs));
 }
 
 function sharedColumns(hasPlace) {

@@ -50,7 +50,7 @@ export function leadTimeScale(rules) {
     range: ({ lead_time_ms: { p10, p50, p90 } }) =>
       h(
         "div.range",
-        { role: "img", title: `8 in 10 come after ${durations(p10, p90)}` },
+        { role: "img", title: `8 in 10 take ${durations(p10, p90)}` },
         labelled.map(([ms]) => mark("tick", ms)),
         mark("spread", p10, p90),
         mark("median", p50),

@@ -1,5 +1,6 @@
 // Warnings and incidents: those that are open, and those that have closed.
 
+import { chosen } from "../address.js";
 import { h } from "../dom.js";
 import { chosenNames, filterBar, openMatching } from "../parts/filters.js";
 import { incidentList } from "../parts/incidents.js";
@@ -29,7 +30,10 @@ export function openSections(source, names, hasPlace = true) {
     section(
       "warnings",
       "Warnings",
-      { count: warnings.length, note: warnings.length > 1 && "Soonest first." },
+      {
+        count: warnings.length,
+        note: warnings.length > 1 && !chosen("warnings.sort") && "Soonest first.",
+      },
       openWarningsTable(source, warnings, { empty: none("warning"), hasPlace }),
     ),
     section(

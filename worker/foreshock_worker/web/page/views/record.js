@@ -63,13 +63,13 @@ export function recordView(source) {
   ];
 }
 
-function coverage(source, { periods, period_ms: periodMs }) {
+function coverage(source, { first_ms: firstMs, period_ms: periodMs }) {
   const how = source.isBacktest
     ? "A replay in time order, with nothing learnt beforehand,"
     : "What the workers have published";
   const open = source.open("warning").length;
   const unscored = open ? ` Open warnings (${figure(open)}) count once they close.` : "";
-  return `${how} from ${minute(periods[0].start_ms)} to ${minute(source.now())}. Each bar is ${duration(periodMs)}.${unscored}`;
+  return `${how} from ${minute(firstMs)} to ${minute(source.now())}. Each bar is ${duration(periodMs)}.${unscored}`;
 }
 
 function measureCard(score, measure) {
