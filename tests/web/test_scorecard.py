@@ -8,7 +8,7 @@ import pytest
 
 from foreshock_worker.web.scorecard import MOST_PERIODS, MOST_TYPES, Scorecard
 from tests.web.samples import HOUR_MS, hit, miss, scored_day
-from tests.worker.output.samples import START_MS, incident, warning
+from tests.worker.output.samples import FLOOD, START_MS, incident, warning
 
 
 def summary(records, consequent=()):
@@ -36,6 +36,13 @@ def test_recall_is_of_the_consequent_types_and_pages_saved_of_all():
     score = summary(warnings + incidents, consequent=("fa*",))
     assert (score["total"]["recall"], score["total"]["pages_saved"]) == (3 / 5, 3 / 9)
     assert {row["type"]: row["recall"] for row in score["types"]} == {"fail": 0.6, "error2": None}
+
+
+def test_an_alarm_that_is_continued_is_no_onset_and_no_page():
+    sequel = incident(FLOOD[:2])
+    sequel["alarms"][0]["continued"] = True
+    total = summary([sequel])["total"]
+    assert (total["onsets"], total["pages"]) == (1, 0)
 
 
 def test_without_incidents_recall_is_unknown():

@@ -97,12 +97,15 @@ class Scorecard:
         }
 
     def _count_incident(self, incident: Finding, weight: int, watched_ms: float) -> None:
-        root = incident["root"]
-        self._tally(to_millis(root["time"]), root["type"]).pages += weight
         for alarm in incident["alarms"]:
+            # It only carries on an alarm of an incident that was closed for its age or size.
+            if alarm.get("continued"):
+                continue
             time_ms = to_millis(alarm["time"])
             tally = self._tally(time_ms, alarm["type"])
             tally.onsets += weight
+            if alarm["after"] is None:
+                tally.pages += weight
             if time_ms >= watched_ms and self._is_in_question(alarm["type"]):
                 tally.due += weight
 

@@ -59,10 +59,11 @@ export function timeline({ root, alarms }, shown) {
   return h("ol.timeline", shown.map(step));
 }
 
-function alarmInWords({ key, type, count }, cause, root) {
+function alarmInWords({ key, type, count, continued }, cause, root) {
   return [
     chip(type),
     count > 1 && h("span.whole", ` ×${figure(count)}`),
+    continued && h("span.quiet", " continued"),
     key !== root.key && [" on ", keyLink({ key })],
     cause &&
       h(
