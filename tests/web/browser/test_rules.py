@@ -21,7 +21,7 @@ FLEET = [
     link("psu", "reset", "2", hits=199, trials=250),
 ]
 LAGS = {"edges_ms": [0, 10_000, 20_000, 40_000, 80_000], "seen": [1, 2, 24, 0], "chance": [0.5] * 4}
-EVIDENCED = link("crc", "link_down", lags=LAGS, window_ms={"from": 20_000, "until": 40_000})
+EVIDENCED = link("crc", "link_down", lags=LAGS, window_ms={"from": 21_000, "until": 40_000})
 
 
 def keys(page):

@@ -42,11 +42,11 @@ def headlines(page):
 def test_warnings_come_soonest_first_with_probability_time_left_and_reason(watch):
     later = warning("m1", at_ms=now_ms(), lags_ms=(22 * HOUR_MS, 26 * HOUR_MS))
     sooner = warning("m2", at_ms=now_ms(), lags_ms=(0, HOUR_MS), probability=0.996)
-    page = watch([later, sooner, hit("m3")], "now")
-    assert cells(page, "warnings", "Key") == ["m2", "m1"]
-    assert cells(page, "warnings", "Time left") == ["within 60 min", "22 to 26 h"]
-    assert cells(page, "warnings", "Probability") == ["99%", "79%"]
-    assert cells(page, "warnings", "Reason")[0] == "error2+error3 led to it 21 of 26 times"
+    page = watch([later, sooner, hit("m3"), warning("overdue")], "now")
+    assert cells(page, "warnings", "Key") == ["m2", "m1", "overdue"]
+    assert cells(page, "warnings", "Time left")[:2] == ["within 60 min", "22 to 26 h"]
+    assert cells(page, "warnings", "Probability") == ["99%", "79%", "79%"]
+    assert cells(page, "warnings", "Reason")[0] == "error2+error3 followed by it 21 of 26 times"
 
 
 def test_an_incident_is_a_timeline_from_its_root(watch):
@@ -58,6 +58,13 @@ def test_an_incident_is_a_timeline_from_its_root(watch):
     assert bgp["left"] == pytest.approx(uplink["right"], abs=1)
     assert fan["width"] == pytest.approx(2 * uplink["width"], abs=1)
     assert cells(page, "incidents", "Alarm") == ["psu_fail"]
+
+
+def test_a_large_incident_can_be_brought_above_newer_ones(watch):
+    page = watch([incident(FLOOD), incident(FLOOD[:2], START_MS + 1)], "now")
+    assert page.locator(".incident").first.locator("li").count() == 2
+    page.get_by_role("button", name="Largest first").click()
+    assert page.locator(".incident").first.locator("li").count() == 5
 
 
 def test_a_key_has_its_rules_warnings_and_incidents_together(watch):

@@ -8,7 +8,7 @@ const APART = "\ud800";
 
 const sideOf = (rule, types) => (types.length > 1 ? [rule.order, ...types] : types).join(APART);
 const linkOf = (rule) =>
-  `${sideOf(rule, rule.antecedent)}${APART}${APART}${sideOf(rule, rule.consequent)}${APART}${rule.scope}`;
+  [sideOf(rule, rule.antecedent), sideOf(rule, rule.consequent), rule.scope].join(APART + APART);
 
 // `rules` come strongest first. The fleet's cascades lead, then those of keys that add to them.
 export function cascadesOf(rules) {

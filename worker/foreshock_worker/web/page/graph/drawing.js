@@ -1,28 +1,16 @@
-// Draws one cascade. A side of several types is one box.
+// Draws one cascade.
 
 import { chosen, filterBy, href } from "../address.js";
-import { h, visible } from "../dom.js";
-import { JOINERS } from "../records.js";
-import { duration, figure, percent } from "../words.js";
-import { layOut } from "./layout.js";
+import { h } from "../dom.js";
+import { figure, percent } from "../words.js";
+import { LINE_HEIGHT, boxesOf } from "./boxes.js";
 
-// In less room than this, a cascade may run down the page.
-const LEAST_WIDTH = 640;
-const LINE_HEIGHT = 17;
-const LETTERS_ON_A_LINE = 24;
 const HEAD_LENGTH = 7;
 const SMALLEST_SCALE = 0.85;
 
-const ruler = document.createElement("canvas").getContext("2d");
-ruler.font = `12.5px ${getComputedStyle(document.body).getPropertyValue("--mono")}`;
-
 // Draws `shown`, which are some of `all`. It is `all` that says where the cascade starts and ends.
 export function drawCascade(shown, all, isChosen, room) {
-  const layouts = (room < LEAST_WIDTH ? [rightwards, downwards] : [rightwards]).map((flow) =>
-    laidOut(shown, flow, room),
-  );
-  const { flow, nodes, links, width, height } =
-    layouts.find((each) => each.width <= room) ?? layouts.sort((a, b) => a.width - b.width)[0];
+  const { flow, nodes, links, width, height } = boxesOf(shown, room);
   const [causes, effects] = ["antecedent", "consequent"].map(
     (side) => new Set(all.flatMap((rule) => rule[side])),
   );
@@ -31,16 +19,14 @@ export function drawCascade(shown, all, isChosen, room) {
     !types.some((type) => causes.has(type)) && "ends",
     types.some(isChosen) && "chosen",
   ];
-  const lit = ({ type, target, currentTarget }) =>
-    highlight(currentTarget, /over|in$/.test(type) && target);
   return h(
     "svg",
     {
       viewBox: `0 0 ${width} ${height}`,
       width,
       style: `min-width: ${width * SMALLEST_SCALE}px`,
-      onpointerover: lit,
-      onpointerleave: lit,
+      onpointerover: ({ currentTarget, target }) => highlight(currentTarget, target),
+      onpointerleave: ({ currentTarget }) => highlight(currentTarget, null),
     },
     links.toReversed().map((link) => drawLine(link, flow)),
     nodes
@@ -49,58 +35,6 @@ export function drawCascade(shown, all, isChosen, room) {
         drawNode(node, styles(node), flow),
         links.filter((link) => link.from === node).map((link) => drawLabel(link, flow)),
       ]),
-  );
-}
-
-// A flow turns along and across into x and y, and the same swap turns a width and a height back.
-const rightwards = (along, across) => [along, across];
-const downwards = (along, across) => [across, along];
-
-function laidOut(rules, flow, room) {
-  const links = linksOf(rules, flow);
-  const { nodes, length, breadth } = layOut(links, room);
-  const [width, height] = flow(length, breadth);
-  return { flow, nodes, links, width, height };
-}
-
-function box(width, height, flow) {
-  const [length, breadth] = flow(width, height);
-  return { width, height, length, breadth };
-}
-
-function linksOf(rules, flow) {
-  const nodes = new Map();
-  const nodeOf = (types, order, twin = "") => {
-    const parts = types.map((type, index) => visible(index ? `${JOINERS[order]} ${type}` : type));
-    const title = parts.join(" ");
-    const lines = title.length <= LETTERS_ON_A_LINE / 2 ? [title] : parts.flatMap(wrapped);
-    const name = JSON.stringify([types, types.length > 1 && order, twin]);
-    const width = 20 + Math.max(14, ...lines.map((line) => ruler.measureText(line).width));
-    const size = box(width, 11 + LINE_HEIGHT * lines.length, flow);
-    if (!nodes.has(name))
-      nodes.set(name, { name, number: nodes.size, types, title, lines, ...size });
-    return nodes.get(name);
-  };
-  return rules.map((rule) => {
-    const [from, to] = [rule.antecedent, rule.consequent].map((types) => nodeOf(types, rule.order));
-    const text = duration(rule.lead_time_ms.p50);
-    const label = { text, ...box(10 + 6.6 * text.length, 18, flow) };
-    return {
-      rule,
-      from,
-      to: to === from ? nodeOf(rule.consequent, rule.order, "again") : to,
-      label,
-    };
-  });
-}
-
-// A name is never cut short, as two may differ in any one letter.
-function wrapped(name) {
-  const most = Math.max(LETTERS_ON_A_LINE, Math.ceil(2 * Math.sqrt(name.length)));
-  return (
-    name.match(
-      new RegExp(`.{1,${most}}$|.{${Math.floor(most / 2)},${most - 1}}[ _./:-]|.{${most}}`, "gu"),
-    ) ?? [""]
   );
 }
 
@@ -128,8 +62,8 @@ function drawNode(node, styles, flow) {
 }
 
 function drawLabel({ rule, from, to, label }, flow) {
-  const figures = `${figure(rule.support)} of ${figure(rule.antecedent_support)} (${percent(rule.confidence)})`;
-  const title = `${from.title} ⇒ ${to.title}, typically ${label.text} later: ${figures}`;
+  const hits = `${figure(rule.support)} of ${figure(rule.antecedent_support)}`;
+  const title = `${from.title} ⇒ ${to.title}, typically ${label.text} later: ${hits} (${percent(rule.confidence)})`;
   const onclick = () => location.assign(href("rule", rule.id));
   const attributes = {
     key: rule.id,
@@ -147,12 +81,10 @@ function pressable(onclick) {
     event.preventDefault();
     onclick();
   };
-  const lit = ({ type, target }) =>
-    highlight(
-      target.ownerSVGElement,
-      type === "focus" && target.matches(":focus-visible") && target,
-    );
-  return { tabindex: 0, onclick, onkeydown, onfocus: lit, onblur: lit };
+  const onfocus = ({ target }) =>
+    target.matches(":focus-visible") && highlight(target.ownerSVGElement, target);
+  const onblur = ({ target }) => highlight(target.closest("svg"), null);
+  return { tabindex: 0, onclick, onkeydown, onfocus, onblur };
 }
 
 // Straight within a rank, and curved between two.
@@ -187,7 +119,7 @@ function drawLine({ rule, from, to, path, backwards }, flow) {
 
 // Fades all but what is pointed at, and what that touches.
 function highlight(picture, target) {
-  const pointed = target && target.closest("[data-nodes]")?.dataset.nodes;
+  const pointed = target?.closest("[data-nodes]")?.dataset.nodes;
   const parts = [...picture.querySelectorAll("[data-nodes]")];
   const touches = (nodes) => nodes === pointed || nodes.split(" ").includes(pointed);
   const near = new Set(

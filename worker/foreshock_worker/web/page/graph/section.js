@@ -14,10 +14,13 @@ const MOST_LINKS = 192;
 // What the style sheets leave of the window for a picture.
 const WIDEST = 1240;
 const SHARE_OF_WINDOW = 0.87;
+const GRAPH_NOTE =
+  "Each link shows its typical lead time, and a thicker one is surer. " +
+  "Choose a type to follow it, or a time for its evidence.";
 
 // `rules` are all those of the chosen keys, so that a filter cannot pass a middle step off as a root.
 export function cascadesSection(rules, { type = "", confidence = 0, hasPlace = true }) {
-  const most = Math.min(Number(chosen("links")) || LINKS_AT_FIRST, MOST_LINKS);
+  const most = Math.max(1, Math.min(Number(chosen("links")) || LINKS_AT_FIRST, MOST_LINKS));
   const room = Math.min(WIDEST, SHARE_OF_WINDOW * innerWidth);
   return remembered("cascades section", [rules, type, confidence, hasPlace, most, room], () => {
     const isChosen = type.trim() ? matcher(type) : null;
@@ -29,12 +32,10 @@ export function cascadesSection(rules, { type = "", confidence = 0, hasPlace = t
     const pictures = drawn.map((cascade) =>
       cascadeFigure(cascade, isChosen ?? (() => false), hasPlace, room),
     );
-    const note =
-      "Each link shows its typical lead time, and a thicker one is surer. Choose a type to follow it, or a time for its evidence.";
     return section(
       "cascades",
       "Cascades",
-      { note },
+      { note: GRAPH_NOTE },
       h("div.graph", pictures),
       graphFoot(cascades, drawn, most),
     );
@@ -48,14 +49,14 @@ function wantedRules(rules, isChosen, confidence) {
   return isChosen ? rulesThrough(sure, isChosen) : sure;
 }
 
-// Only the first is ever drawn in part.
-function cut([first, ...others], most) {
-  const drawn = [{ ...first, wanted: first.wanted.slice(0, most) }];
-  let room = most - first.wanted.length;
-  for (const cascade of others) {
-    room -= cascade.wanted.length;
-    if (room < 0) break;
-    drawn.push(cascade);
+// A cascade is drawn in part only if that part is worth having.
+function cut(cascades, most) {
+  const drawn = [];
+  let left = most;
+  for (const cascade of cascades) {
+    if (cascade.wanted.length > left && left < most / 2) break;
+    drawn.push({ ...cascade, wanted: cascade.wanted.slice(0, left) });
+    left -= drawn.at(-1).wanted.length;
   }
   return drawn;
 }
@@ -63,11 +64,12 @@ function cut([first, ...others], most) {
 function cascadeFigure({ rules, wanted, alsoOn }, isChosen, hasPlace, room) {
   const [first] = rules;
   const others = counted(alsoOn.length, isPooled(first) ? "other place" : "other key");
+  const effects = new Set(wanted.flatMap((rule) => rule.consequent));
   const caption = [
     placeLink({ ...first, keys: null }),
     alsoOn.length > 0 && h("span.quiet", ` and, with figures of their own, ${others}`),
     isPooled(first) &&
-      wanted.length > 1 &&
+      wanted.some((rule) => rule.antecedent.some((type) => effects.has(type))) &&
       h(
         "span.quiet",
         " · Each link is counted on its own, so a whole path need not have happened on one key.",

@@ -1,48 +1,29 @@
-// Tables of rules, groups and episodes, and the evidence for one rule.
+// Tables of rules, groups and episodes.
 
-import { href } from "../address.js";
 import { h } from "../dom.js";
 import { remembered } from "../memory.js";
-import { lagsPicture } from "../pictures/lags.js";
 import { leadTimeScale } from "../pictures/ranges.js";
 import { placeOf } from "../records.js";
-import {
-  counted,
-  duration,
-  durations,
-  figure,
-  minute,
-  moment,
-  multiple,
-  percent,
-} from "../words.js";
-import { chips, facts, joiner, meter, placeLink, section } from "./pieces.js";
-import { column, table } from "./table.js";
+import { duration, figure, minute, multiple } from "../words.js";
+import { evidence } from "./evidence.js";
+import { chips, joiner, meter, placeLink, section } from "./pieces.js";
+import { numbers, table } from "./table.js";
 
 const typesInOrder = (finding) => finding.types.join(" ");
-const PLACE = column("Key", "place", placeOf, placeLink);
-const SEEN = column(
-  "Seen",
-  "number",
-  (row) => row.support,
-  (row) => figure(row.support),
-);
-const LIFT = column(
-  "Lift",
-  "number",
-  (row) => row.lift,
-  (row) => multiple(row.lift),
-);
-const AS_OF = column(
-  "As of",
-  "date",
-  (row) => row.until,
-  (row) => minute(row.until),
-);
+const PLACE = { title: "Key", style: "place", value: placeOf, cell: placeLink };
+const SEEN = numbers("Seen", (row) => row.support);
+const LIFT = numbers("Lift", (row) => row.lift, multiple);
+const AS_OF = {
+  title: "As of",
+  style: "date",
+  value: (row) => row.until,
+  cell: (row) => minute(row.until),
+};
 
 // A worker publishes a finding again only when it has changed much, so each has a date of its own.
 const isFromTopic = (findings) => Boolean(findings[0]?.announced_at);
 const STALE = "Figures are as of each row's date, when they last changed enough to be published.";
+const REPEATS = "Repeats count here, where a significant rule counts a run of them once.";
 
 export function rulePattern(rule) {
   return [
@@ -63,22 +44,12 @@ export function rulesSection(source, rules, { empty, hasPlace = true }) {
   ];
   const columns = [
     hasPlace && PLACE,
-    column("Rule", "pattern", typesInOrder, rulePattern),
-    column(
-      "Confidence",
-      "number",
-      (rule) => rule.confidence,
-      (rule) => meter(rule.confidence),
-    ),
-    column("Hits", "number", (rule) => rule.support, hits),
+    { title: "Rule", style: "pattern", value: typesInOrder, cell: rulePattern },
+    numbers("Confidence", (rule) => rule.confidence, meter),
+    { title: "Hits", style: "number", value: (rule) => rule.support, cell: hits },
     LIFT,
-    column(
-      "Lead time",
-      "number",
-      (rule) => rule.lead_time_ms.p50,
-      (rule) => duration(rule.lead_time_ms.p50),
-    ),
-    { ...column("Range", "ranges", null, range), scale: axis },
+    numbers("Lead time", (rule) => rule.lead_time_ms.p50, duration),
+    { title: "Range", style: "ranges", cell: range, scale: axis },
     isFromTopic(rules) && AS_OF,
   ].filter(Boolean);
   const details = (rule) => evidence(source.whole("rule", rule.id) ?? rule);
@@ -95,15 +66,15 @@ export function groupsSection(groups, { hasPlace = true } = {}) {
   if (!groups.length) return null;
   const columns = [
     hasPlace && PLACE,
-    column("Group", "pattern", typesInOrder, (group) => chips(group.events, "parallel")),
+    {
+      title: "Group",
+      style: "pattern",
+      value: typesInOrder,
+      cell: (group) => chips(group.events, "parallel"),
+    },
     SEEN,
     LIFT,
-    column(
-      "Within",
-      "number",
-      (group) => group.window_ms.until,
-      (group) => duration(group.window_ms.until),
-    ),
+    numbers("Within", (group) => group.window_ms.until, duration),
     isFromTopic(groups) && AS_OF,
   ].filter(Boolean);
   const note = "Types that come together more often than chance, in no steady order.";
@@ -118,51 +89,16 @@ export function groupsSection(groups, { hasPlace = true } = {}) {
 export function episodesSection(episodes, { pageSize, hasPlace = true }) {
   const columns = [
     hasPlace && PLACE,
-    column("Episode", "pattern", typesInOrder, (episode) => chips(episode.events, episode.order)),
+    {
+      title: "Episode",
+      style: "pattern",
+      value: typesInOrder,
+      cell: (episode) => chips(episode.events, episode.order),
+    },
     SEEN,
     isFromTopic(episodes) && AS_OF,
   ].filter(Boolean);
-  const note = `What recurs, by chance or not. ${isFromTopic(episodes) ? STALE : "Every occurrence counts here, where a significant rule counts a run of repeats once."}`;
+  const note = `What recurs, by chance or not. ${isFromTopic(episodes) ? STALE : REPEATS}`;
   const rows = table("episodes", episodes, { columns, pageSize, empty: "No episodes." });
   return section("episodes", "Episodes", { count: episodes.length, note }, rows);
-}
-
-// For a rule or a group. On the live page, some fields come a moment after the rest.
-export function evidence(finding) {
-  const {
-    kind,
-    id,
-    text,
-    support,
-    lift,
-    lead_time_ms: lead,
-    window_ms: window,
-    last_seen: seen,
-  } = finding;
-  const trials = finding.antecedent_support;
-  const byChance =
-    trials && lift > 0 && `, where chance would give ${percent(finding.confidence / lift)}`;
-  const list = facts(
-    ["Retired", finding.reason?.replaceAll("_", " ")],
-    [
-      "Hits",
-      trials && [
-        `${figure(support)} in ${counted(trials, "trial")}: ${percent(finding.confidence)}`,
-        byChance,
-      ],
-    ],
-    [
-      "Lead time",
-      lead && `Typically ${duration(lead.p50)}; 8 in 10 take ${durations(lead.p10, lead.p90)}`,
-    ],
-    ["Window", window && durations(window.from, window.until)],
-    ["Last seen", seen?.length && seen.toReversed().map((time) => h("div", moment(time)))],
-    ["Counted", `${minute(finding.since)} to ${minute(finding.until)}`],
-    ["Id", h("a", { href: href(kind, id) }, id)],
-  );
-  return h(
-    "div.evidence",
-    h("div", text && h("p.sentence", text), list),
-    finding.lags && lagsPicture(finding),
-  );
 }

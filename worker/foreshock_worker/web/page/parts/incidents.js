@@ -1,19 +1,24 @@
 // Incidents, each as a timeline from its root.
 
-import { href } from "../address.js";
+import { choose, chosen, href } from "../address.js";
 import { h } from "../dom.js";
 import { remembered } from "../memory.js";
 import { counted, duration, figure, momentNear, wholeSeconds } from "../words.js";
 import { chip, keyLink, notice } from "./pieces.js";
-import { column, paged, table } from "./table.js";
+import { numbers, paged, table } from "./table.js";
 
 const ALARMS_ON_A_CARD = 6;
+
+const largestFirst = (a, b) => b.alarms.length - a.alarms.length || b.events - a.events;
 
 // Most incidents are one alarm that led to nothing. They get a line each, below the others.
 export function incidentList(source, name, incidents, empty) {
   if (!incidents.length) return notice(empty);
-  const { joined = [], lone = [] } = remembered(name, [incidents], () =>
-    Object.groupBy(incidents, (incident) => (incident.alarms.length > 1 ? "joined" : "lone")),
+  const isBySize = chosen(`${name}.sort`) === "size";
+  const { joined = [], lone = [] } = remembered(name, [incidents, isBySize], () =>
+    Object.groupBy(isBySize ? incidents.toSorted(largestFirst) : incidents, (incident) =>
+      incident.alarms.length > 1 ? "joined" : "lone",
+    ),
   );
   const { shown, pager } = paged(name, joined, 6);
   return [
@@ -26,6 +31,14 @@ export function incidentList(source, name, incidents, empty) {
     pager,
     lone.length > 0 && h("div.lone", { key: "lone" }, loneAlarms(source, `${name}-lone`, lone)),
   ];
+}
+
+export function incidentOrder(name) {
+  const option = (title, sort) => {
+    const onclick = () => choose({ [`${name}.sort`]: sort, [`${name}.page`]: "" });
+    return h("button.option", { onclick, "aria-pressed": chosen(`${name}.sort`) === sort }, title);
+  };
+  return [option("Newest first", ""), option("Largest first", "size")];
 }
 
 export function incidentSummary(source, incident) {
@@ -69,7 +82,7 @@ function alarmInWords({ key, type, count, continued }, cause, root) {
       h(
         "span.quiet",
         " after ",
-        h("bdi", cause.type),
+        chip(cause.type, "plain"),
         cause.key !== key && [" on ", h("bdi", cause.key)],
       ),
   ];
@@ -96,25 +109,20 @@ function incidentCard(source, incident) {
 function loneAlarms(source, name, incidents) {
   const title = ({ id, root }) => h("a", { href: href("incident", id) }, chip(root.type));
   const columns = [
-    column(
-      "Key",
-      "place",
-      ({ root }) => root.key,
-      ({ root, pool }) => keyLink({ key: root.key, pool }),
-    ),
-    column("Alarm", "pattern", ({ root }) => root.type, title),
-    column(
-      "Times",
-      "number",
-      ({ events }) => events,
-      ({ events }) => figure(events),
-    ),
-    column(
-      "Began",
-      "date",
-      ({ root }) => root.time,
-      ({ root }) => momentNear(root.time, source.now()),
-    ),
+    {
+      title: "Key",
+      style: "place",
+      value: ({ root }) => root.key,
+      cell: ({ root, pool }) => keyLink({ key: root.key, pool }),
+    },
+    { title: "Alarm", style: "pattern", value: ({ root }) => root.type, cell: title },
+    numbers("Times", ({ events }) => events),
+    {
+      title: "Began",
+      style: "date",
+      value: ({ root }) => root.time,
+      cell: ({ root }) => momentNear(root.time, source.now()),
+    },
   ];
   const heading = h("h3", "On their own", h("span.count", figure(incidents.length)));
   return [heading, table(name, incidents, { columns, pageSize: 8 })];

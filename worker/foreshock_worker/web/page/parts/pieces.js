@@ -45,10 +45,11 @@ export function meter(share) {
   ];
 }
 
-// Pairs of a term and what is to be said of it. A pair with nothing to say is left out.
-export function facts(...pairs) {
+// Terms and what is to be said of each. One with nothing to say is left out.
+export function facts(terms) {
+  const said = Object.entries(terms).filter(([, value]) => value);
   return h(
     "dl.facts",
-    pairs.filter(([, value]) => value).map(([term, value]) => [h("dt", term), h("dd", value)]),
+    said.map(([term, value]) => [h("dt", term), h("dd", value)]),
   );
 }

@@ -9,7 +9,9 @@ import { notice } from "./pieces.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
 
-export const column = (title, style, value, cell = value) => ({ title, style, value, cell });
+export function numbers(title, value, text = figure) {
+  return { title, style: "number", value, cell: (row) => text(value(row)) };
+}
 
 // With `details(row)`, a row opens to them.
 export function table(name, rows, { columns, pageSize, details, empty }) {

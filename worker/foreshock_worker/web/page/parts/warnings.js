@@ -2,6 +2,7 @@
 
 import { href } from "../address.js";
 import { h } from "../dom.js";
+import { remembered } from "../memory.js";
 import {
   counted,
   duration,
@@ -13,7 +14,7 @@ import {
   wholeSeconds,
 } from "../words.js";
 import { chip, chips, facts, keyLink, meter } from "./pieces.js";
-import { column, table } from "./table.js";
+import { numbers, table } from "./table.js";
 
 const OUTCOMES = { open: "Open", hit: "Came true", miss: "Did not come" };
 
@@ -23,28 +24,45 @@ const noticeMs = (warning) =>
 export function openWarningsTable(source, warnings, { empty, hasPlace = true }) {
   const now = source.now();
   const columns = [
-    column(
-      "Time left",
-      "left",
-      (warning) => Date.parse(warning.until),
-      (warning) => timeLeft(warning, now),
-    ),
+    {
+      title: "Time left",
+      style: "left",
+      value: (warning) => Date.parse(warning.until),
+      cell: (warning) => timeLeft(warning, now),
+    },
     ...sharedColumns(hasPlace),
-    column("By", "date", null, (warning) => momentNear(warning.until, now)),
+    { title: "By", style: "date", cell: (warning) => momentNear(warning.until, now) },
   ];
-  return table("warnings", warnings, { columns, pageSize: 12, details: warningDetails, empty });
+  return table("warnings", overdueLast(warnings, now), {
+    columns,
+    pageSize: 12,
+    details: warningDetails,
+    empty,
+  });
+}
+
+// While workers lag, warnings whose time is up must not bury those that can still be acted on.
+function overdueLast(warnings, now) {
+  const overdue = Math.max(
+    0,
+    warnings.findIndex((warning) => Date.parse(warning.until) > now),
+  );
+  return remembered("overdue last", [warnings, overdue], () => [
+    ...warnings.slice(overdue),
+    ...warnings.slice(0, overdue),
+  ]);
 }
 
 export function closedWarningsTable(warnings, { empty, hasPlace = true }) {
   const columns = [
-    column("Outcome", "left", (warning) => warning.state, outcome),
+    { title: "Outcome", style: "left", value: (warning) => warning.state, cell: outcome },
     ...sharedColumns(hasPlace),
-    column(
-      "Raised",
-      "date",
-      (warning) => warning.at,
-      (warning) => minute(warning.at),
-    ),
+    {
+      title: "Raised",
+      style: "date",
+      value: (warning) => warning.at,
+      cell: (warning) => minute(warning.at),
+    },
   ];
   return table("closed-warnings", warnings, {
     columns,
@@ -63,13 +81,13 @@ export function warningDetails(warning) {
       event.key !== key && [" on ", keyLink(event)],
       ` at ${moment(event.time)}`,
     );
-  const list = facts(
-    ["Because", because.map(cause)],
-    ["Raised", moment(warning.at)],
-    ["Expected", `${moment(warning.from)} to ${moment(warning.until)}`],
-    ["Came", cameAt && `${moment(cameAt)}, with ${duration(noticeMs(warning))} of notice`],
-    ["Id", h("a", { href: href("warning", id) }, id)],
-  );
+  const list = facts({
+    Because: because.map(cause),
+    Raised: moment(warning.at),
+    Expected: `${moment(warning.from)} to ${moment(warning.until)}`,
+    Came: cameAt && `${moment(cameAt)}, with ${duration(noticeMs(warning))} of notice`,
+    Id: h("a", { href: href("warning", id) }, id),
+  });
   return [h("p.sentence", warning.text), list];
 }
 
@@ -96,23 +114,18 @@ function sharedColumns(hasPlace) {
     ),
     h(
       "span.quiet.whole",
-      ` led to it ${figure(warning.hits)} of ${counted(warning.trials, "time")}`,
+      ` followed by it ${figure(warning.hits)} of ${counted(warning.trials, "time")}`,
     ),
   ];
   return [
-    hasPlace && column("Key", "place", (warning) => warning.key, keyLink),
-    column(
-      "Expected",
-      "expected",
-      (warning) => warning.expect,
-      (warning) => chip(warning.expect, "ends"),
-    ),
-    column(
-      "Probability",
-      "number",
-      (warning) => warning.probability,
-      (warning) => meter(warning.probability),
-    ),
-    column("Reason", "pattern reason", null, reason),
+    hasPlace && { title: "Key", style: "place", value: (warning) => warning.key, cell: keyLink },
+    {
+      title: "Expected",
+      style: "expected",
+      value: (warning) => warning.expect,
+      cell: (warning) => chip(warning.expect, "ends"),
+    },
+    numbers("Probability", (warning) => warning.probability, meter),
+    { title: "Reason", style: "pattern reason", cell: reason },
   ].filter(Boolean);
 }

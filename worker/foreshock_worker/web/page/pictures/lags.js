@@ -9,22 +9,12 @@ const MOST_LAG_TICKS = 5;
 export function lagsPicture({ lags: { edges_ms: edges, seen, chance }, window_ms: window }) {
   const bins = seen.length;
   const top = roundUp(Math.max(...seen, ...chance));
-  // Every bin is drawn as wide as the others, however long it lasts.
-  const placeOfLag = (ms) => {
-    const bin = Math.min(
-      bins - 1,
-      Math.max(
-        0,
-        edges.findLastIndex((edge) => edge <= ms),
-      ),
-    );
-    return Math.min(
-      1,
-      Math.max(0, (bin + (ms - edges[bin]) / (edges[bin + 1] - edges[bin] || 1)) / bins),
-    );
-  };
+  // A bin holds the lags after one edge and up to the next, and is as wide as the others.
+  const binOf = (ms) => edges.slice(1, -1).filter((edge) => edge < ms).length;
+  const shaded = window && [binOf(window.from) / bins, (binOf(window.until) + 1) / bins];
   const counts = seen.map((count, bin) => {
-    const title = `${durations(edges[bin], edges[bin + 1])}: ${figure(count)}, against ${figure(Number(chance[bin].toPrecision(2)))} by chance`;
+    const byChance = figure(Number(chance[bin].toPrecision(2)));
+    const title = `${durations(edges[bin], edges[bin + 1])}: ${figure(count)}, and ${byChance} by chance`;
     return bar("seen", [(bin + 0.08) / bins, (bin + 0.92) / bins], count / top, title);
   });
   const steps = chance.flatMap((count, bin) => [
@@ -49,11 +39,6 @@ export function lagsPicture({ lags: { edges_ms: edges, seen, chance }, window_ms
       h("span", h("i.stroke.chance"), "by chance"),
       window && h("span", h("i.swatch.window"), "the rule's window"),
     ),
-    plot(
-      axes,
-      window && bar("window", [window.from, window.until].map(placeOfLag), 1),
-      counts,
-      path("chance", steps),
-    ),
+    plot(axes, window && bar("window", shaded, 1), counts, path("chance", steps)),
   );
 }

@@ -7,6 +7,7 @@ import { bar, dot, path, plot, segment, ticksUpTo } from "./plot.js";
 const DAY_MS = 86400e3;
 // Past this, empty periods get no room, so that one stray time cannot squeeze the rest.
 const MOST_SLOTS = 150;
+const FEW_CASES = 5;
 const SHARE_TICKS = ticksUpTo(1, percent);
 const QUARTER_TICKS = [0, 0.25, 0.5, 0.75, 1].map((share) => [share, percent(share)]);
 
@@ -24,7 +25,7 @@ export function overTime({ periods, period_ms: periodMs }, { title, field, text,
     const tip = `From ${minute(period.start_ms)}: ${text(period[field])}, over ${counted(period[cases], noun)}`;
     const sides = [0.1, 0.9].map((side) => (slotOf(period) + side) / slots);
     return bar(
-      period[cases] < 5 ? "measure few" : "measure",
+      period[cases] < FEW_CASES ? "measure few" : "measure",
       sides,
       Math.max(period[field] / top, 0.01),
       tip,

@@ -3,7 +3,7 @@
 import { chosen } from "../address.js";
 import { h } from "../dom.js";
 import { chosenNames, filterBar, openMatching } from "../parts/filters.js";
-import { incidentList } from "../parts/incidents.js";
+import { incidentList, incidentOrder } from "../parts/incidents.js";
 import { notice, section } from "../parts/pieces.js";
 import { closedWarningsTable, openWarningsTable } from "../parts/warnings.js";
 import { moment } from "../words.js";
@@ -39,17 +39,18 @@ export function openSections(source, names, hasPlace = true) {
     section(
       "incidents",
       "Incidents",
-      { count: incidents.length, note: incidents.length > 1 && "Newest first." },
+      { count: incidents.length, note: incidents.length > 1 && incidentOrder("incidents") },
       incidentList(source, "incidents", incidents, none("incident")),
     ),
   ];
 }
 
 export function closedSections(source, names, hasPlace = true) {
-  const closed = (kind, draw) => {
+  const closed = (kind, draw, order) => {
     const { items, hasMore } = source.closed(kind, names) ?? {};
     const empty = `No closed ${kind}s${hasPlace ? forNames(names) : ""}.`;
-    const heading = { count: items?.length, note: hasMore && "Only the latest are listed." };
+    const note = items?.length > 1 && [order, hasMore && "Only the latest are listed."];
+    const heading = { count: items?.length, note };
     return section(
       `closed-${kind}s`,
       `Closed ${kind}s`,
@@ -59,10 +60,14 @@ export function closedSections(source, names, hasPlace = true) {
   };
   return [
     closed("warning", (items, empty) => closedWarningsTable(items, { empty, hasPlace })),
-    closed("incident", (items, empty) => incidentList(source, "closed-incidents", items, empty)),
+    closed(
+      "incident",
+      (items, empty) => incidentList(source, "closed-incidents", items, empty),
+      incidentOrder("closed-incidents"),
+    ),
   ];
 }
 
 function forNames({ key, type }) {
-  return `${type.trim() && ` of the type ${type.trim()}`}${key.trim() && ` on the key ${key.trim()}`}`;
+  return [type.trim() && ` of the type ${type}`, key.trim() && ` on the key ${key}`].join("");
 }

@@ -4,7 +4,7 @@ import { href } from "../address.js";
 import { h } from "../dom.js";
 import { remembered } from "../memory.js";
 import { chip, meter, notice, section } from "../parts/pieces.js";
-import { column, table } from "../parts/table.js";
+import { numbers, table } from "../parts/table.js";
 import { calibrationChart, overTime, tradeOffChart } from "../pictures/scores.js";
 import { counted, duration, figure, minute, percent } from "../words.js";
 
@@ -69,7 +69,9 @@ function coverage(source, { first_ms: firstMs, period_ms: periodMs }) {
     : "What the workers have published";
   const open = source.open("warning").length;
   const unscored = open ? ` Open warnings (${figure(open)}) count once they close.` : "";
-  return `${how} from ${minute(firstMs)} to ${minute(source.now())}. Each bar is ${duration(periodMs)}.${unscored}`;
+  const range = `from ${minute(firstMs)} to ${minute(source.now())}`;
+  const bars = `Each bar is ${duration(periodMs)}, and a pale one rests on few cases.`;
+  return `${how} ${range}. ${bars}${unscored}`;
 }
 
 function measureCard(score, measure) {
@@ -120,9 +122,9 @@ function ofPagesSaved({ onsets, pages }) {
 function calibrationSection({ calibration }) {
   if (!calibration.length) return null;
   const columns = [
-    column("Claimed", "number", null, (band) => percent(band.claimed)),
-    column("Came true", "number", null, (band) => percent(band.actual)),
-    column("Warnings", "number", null, (band) => figure(band.warnings)),
+    { title: "Claimed", style: "number", cell: (band) => percent(band.claimed) },
+    { title: "Came true", style: "number", cell: (band) => percent(band.actual) },
+    { title: "Warnings", style: "number", cell: (band) => figure(band.warnings) },
   ];
   const note = "Of the warnings that say 70%, about 70% should come true.";
   const body = h(
@@ -135,12 +137,14 @@ function calibrationSection({ calibration }) {
 
 function tradeOffSection({ trade_off: rows, warn_above: warnAbove }) {
   const columns = [
-    column("From", "number", null, (row) =>
-      h(row.warn_above === warnAbove ? "b" : "span", row.warn_above),
-    ),
-    column("Precision", "number", null, (row) => percent(row.precision)),
-    column("Recall", "number", null, (row) => percent(row.recall)),
-    column("Warnings", "number", null, (row) => figure(row.warnings)),
+    {
+      title: "From",
+      style: "number",
+      cell: (row) => h(row.warn_above === warnAbove ? "b" : "span", row.warn_above),
+    },
+    { title: "Precision", style: "number", cell: (row) => percent(row.precision) },
+    { title: "Recall", style: "number", cell: (row) => percent(row.recall) },
+    { title: "Warnings", style: "number", cell: (row) => figure(row.warnings) },
   ];
   const note = "A higher warn-above gives fewer warnings, and surer ones.";
   const body = h(
@@ -157,21 +161,14 @@ function typesSection({ types }) {
   );
   const name = ({ type }) =>
     type === null ? "All other types" : h("a", { href: href("past", null, { type }) }, chip(type));
-  const numbers = (title, field, text) =>
-    column(
-      title,
-      "number",
-      (row) => row[field],
-      (row) => text(row[field]),
-    );
   const columns = [
-    column("Type", "pattern", (row) => row.type ?? "", name),
-    numbers("Warnings", "warnings", figure),
-    numbers("Precision", "precision", meter),
-    numbers("Recall", "recall", meter),
-    numbers("Notice", "notice_ms", duration),
-    numbers("Onsets", "onsets", figure),
-    numbers("Pages saved", "pages_saved", meter),
+    { title: "Type", style: "pattern", value: (row) => row.type ?? "", cell: name },
+    numbers("Warnings", (row) => row.warnings),
+    numbers("Precision", (row) => row.precision, meter),
+    numbers("Recall", (row) => row.recall, meter),
+    numbers("Notice", (row) => row.notice_ms, duration),
+    numbers("Onsets", (row) => row.onsets),
+    numbers("Pages saved", (row) => row.pages_saved, meter),
   ];
   return section(
     "types",

@@ -2,7 +2,8 @@
 
 import { address } from "../address.js";
 import { h } from "../dom.js";
-import { evidence, rulePattern } from "../parts/findings.js";
+import { evidence } from "../parts/evidence.js";
+import { rulePattern } from "../parts/findings.js";
 import { incidentSummary, timeline } from "../parts/incidents.js";
 import { chip, chips, keyLink, meter, notice, placeLink } from "../parts/pieces.js";
 import { paged } from "../parts/table.js";
