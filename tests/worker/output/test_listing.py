@@ -4,7 +4,9 @@ import subprocess
 import msgpack
 import pytest
 
+from foreshock.timestamps import to_millis
 from foreshock_worker import cli
+from tests.kafka.process import FORESHOCK
 from tests.worker.output.commands import announced, publish, running
 from tests.worker.output.samples import FLOOD, episode, group, incident, warning
 
@@ -92,3 +94,17 @@ def test_following_shows_how_a_warning_ends(site):
         assert process.stdout.readline().split()[:5] == ["open", "warning", "m7", "fail", "79%"]
         publish(site, record | {"state": "hit", "came_at": record["until"]})
         assert "hit after 60 s" in process.stdout.readline()
+
+
+def test_history_gives_mine_the_events_that_the_worker_holds(site):
+    starts = [1_772_000_000_000 + n * n * 3_600_000 for n in range(12)]
+    own = [("sw1", name, at + lag) for at in starts for name, lag in [("a", 0), ("b", 20_000)]]
+    site.start()
+    site.send([*own, ("sw2", "a", starts[0])])
+    site.settle()
+    printed = site.command("history", "--key", "*1").stdout
+    events = map(json.loads, printed.splitlines())
+    assert [(each["key"], each["type"], to_millis(each["time"])) for each in events] == own
+    mined = subprocess.check_output([*FORESHOCK, "mine", "-"], input=printed, text=True)
+    assert "a ⇒ b" in mined
+    assert site.command("history", "--type=a", "--format=csv").stdout.count("\n") == 1 + 13
