@@ -31,7 +31,10 @@ class SlowWorker:
         del self.unread[: self.appetite]
         return Counter(foreshock_ready=1, foreshock_events_total=self.taken)
 
-    def warnings(self):
+    def check(self):
+        pass
+
+    def complaints(self):
         return ["no room"]
 
 
@@ -39,7 +42,7 @@ def play(worker, count, monkeypatch):
     for pause in ("BEAT_S", "LOOK_EVERY_S"):
         monkeypatch.setattr(playback, pause, 0)
     events = Events(["k"] * count, ["t" * 100_000] * count, list(range(count)))
-    playback.Playback(worker, worker, None, print, SimpleNamespace(requested=False)).run(events)
+    playback.Playback(worker, worker, [], print, SimpleNamespace(requested=False)).backfill(events)
 
 
 def test_no_more_is_sent_ahead_than_one_partition_keeps(monkeypatch):

@@ -1,20 +1,20 @@
-"""The real worker, `foreshock run`, as the demo's child process."""
+"""The real `foreshock run` and `foreshock serve`, as the demo's child processes."""
 
 import os
 import re
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from http.client import HTTPConnection, HTTPException
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Any
 
 import orjson
+import urllib3
 from prometheus_client.parser import text_string_to_metric_families
 
-from foreshock.settings import Settings
 from foreshock.values import declared
 from foreshock_worker.config import PREFIX, flag_of
 from foreshock_worker.errors import Failure
@@ -24,62 +24,76 @@ POOL_FIELD = "pool"
 
 
 class Child:
-    def __init__(self, process: "subprocess.Popen[bytes]", log: Path) -> None:
+    def __init__(self, name: str, process: "subprocess.Popen[bytes]", log: Path) -> None:
+        self._name = name
         self._process = process
         self._log = log
-        self._port = 0
+        self._port: str | None = None
 
-    def totals(self) -> Counter[str]:
-        """Each metric, summed over its labels. Empty while the worker does not answer."""
-        if self._process.poll() is not None:
+    def check(self) -> None:
+        """Raises Failure, with its last words, if it has ended."""
+        if (code := self._process.poll()) is not None:
             last_words = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
-            raise Failure(f"the worker ended with {self._process.returncode}: {last_words}")
-        if not self._port and (said := re.search(rb"/readyz on \S+:(\d+)", self._log.read_bytes())):
-            self._port = int(said[1])
-        totals: Counter[str] = Counter()
-        for family in text_string_to_metric_families(self._page() if self._port else ""):
-            for sample in family.samples:
-                totals[sample.name] += int(sample.value)
-        return totals
+            raise Failure(f"`foreshock {self._name}` ended with {code}: {last_words}")
 
-    def warnings(self) -> list[str]:
+    def said(self, pattern: str) -> str | None:
+        """The pattern's group, once it is in the child's output."""
+        self.check()
+        match = re.search(pattern, self._log.read_text(errors="replace"))
+        return match[1] if match else None
+
+    def complaints(self) -> list[str]:
+        """The warnings and errors in its log."""
         lines = self._log.read_bytes().splitlines(keepends=True)
         entries = [orjson.loads(line) for line in lines if re.fullmatch(rb"\{.*\}\n", line)]
         return [entry["message"] for entry in entries if entry["level"] in ("warning", "error")]
 
-    def _page(self) -> str:
-        connection = HTTPConnection("127.0.0.1", self._port, timeout=10)
-        with closing(connection), suppress(OSError, HTTPException):
-            connection.request("GET", "/metrics")
-            return connection.getresponse().read().decode()
-        return ""
+    def totals(self) -> Counter[str]:
+        """Each of a worker's metrics, summed over its labels. Empty while it does not answer."""
+        self.check()
+        self._port = self._port or self.said(r"/readyz on \S+:(\d+)")
+        totals: Counter[str] = Counter()
+        for family in text_string_to_metric_families(self._metrics() if self._port else ""):
+            for sample in family.samples:
+                totals[sample.name] += int(sample.value)
+        return totals
+
+    def _metrics(self) -> str:
+        url = f"http://127.0.0.1:{self._port}/metrics"
+        try:
+            return urllib3.request("GET", url, timeout=10, retries=False).data.decode()
+        except urllib3.exceptions.HTTPError:
+            return ""
 
 
 @contextmanager
-def running_worker(brokers: str, settings: Settings) -> Iterator[Child]:
-    command = [sys.executable, "-P", "-m", "foreshock_worker", "run", *flags_of(settings)]
-    command += [f"--brokers={brokers}", "--listen=127.0.0.1:0", "--log-format=json"]
+def running(name: str, flags: Iterable[str]) -> Iterator[Child]:
+    command = [sys.executable, "-P", "-m", "foreshock_worker", name, *flags, "--log-format=json"]
     # The user's variables may describe a real cluster, and the events are already decoded.
-    variables = {name: value for name, value in os.environ.items() if not name.startswith(PREFIX)}
+    variables = {key: value for key, value in os.environ.items() if not key.startswith(PREFIX)}
     with (
         NamedTemporaryFile(prefix="foreshock-demo-") as log,
         subprocess.Popen(command, env=variables, stdout=log, stderr=log) as process,
     ):
         try:
-            yield Child(process, Path(log.name))
+            yield Child(name, process, Path(log.name))
         finally:
             # Its state goes with the broker, so there is nothing to stop cleanly for.
             process.kill()
 
 
-def flags_of(settings: Settings) -> Iterator[str]:
-    """Every mining setting, so that none falls back on the worker's own default."""
-    for name, field in declared(Settings).items():
+def flags_of(settings: Any) -> Iterator[str]:
+    """Every setting of a group, so that none falls back on the worker's own default."""
+    for name, field in declared(type(settings)).items():
         value = getattr(settings, field.name)
         if name == "pool":
             values = [{None: "off", "all": "all"}.get(value, POOL_FIELD)]
+        elif name.endswith("listen"):
+            values = ["{}:{}".format(*value)]
         elif isinstance(value, tuple):
             values = list(value)
+        elif isinstance(value, bool):
+            values = ["on" if value else "off"]
         elif value is None:
             values = [] if field.metadata["default"] is None else ["none"]
         else:
