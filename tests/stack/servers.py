@@ -9,10 +9,13 @@ from tests.kafka.process import LOOPBACK
 from tests.kafka.waiting import free_port, wait_for
 from tests.stack.configs import RULES, documents
 from tests.stack.tools import DEPLOY, tool
+from tests.worker.alerting.receiver import post
 
 
 def get(address, path, **parameters):
-    with LOOPBACK.open(f"http://{address}{path}?{urlencode(parameters)}", timeout=10) as answer:
+    with LOOPBACK.open(
+        f"http://{address}{path}?{urlencode(parameters, doseq=True)}", timeout=10
+    ) as answer:
         return answer.read().decode()
 
 
@@ -27,8 +30,10 @@ def free_address():
     return f"127.0.0.1:{free_port()}"
 
 
-def active_alerts(address, name):
-    return json.loads(get(address, "/api/v2/alerts", filter=f'alertname="{name}"'))
+def active_alerts(address, name=None, **labels):
+    labels |= {"alertname": name} if name else {}
+    matchers = [f'{label}="{value}"' for label, value in labels.items()]
+    return json.loads(get(address, "/api/v2/alerts", filter=matchers))
 
 
 def series(address, query):
@@ -71,3 +76,15 @@ def _serving(address, program, *flags):
             yield address
         finally:
             process.kill()
+
+
+def fire(address, *alerts):
+    """Each is an alertname, an instance, and any more labels as pairs."""
+    labels = [{"alertname": name, "instance": key, **dict(more)} for name, key, *more in alerts]
+    assert post([f"http://{address}"], [{"labels": each} for each in labels])
+
+
+def held_back(address):
+    alerts = json.loads(get(address, "/api/v2/alerts"))
+    held = [alert["labels"] for alert in alerts if alert["status"]["inhibitedBy"]]
+    return {(labels["alertname"], labels.get("instance")) for labels in held}

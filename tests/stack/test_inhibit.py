@@ -1,6 +1,5 @@
 """The written inhibit rules, on the real Alertmanager."""
 
-import json
 from contextlib import contextmanager
 
 import pytest
@@ -9,7 +8,7 @@ from foreshock_worker.alerting import inhibit_rules
 from foreshock_worker.alerting.inhibiting import Inhibiting, choose
 from tests.kafka.waiting import wait_for
 from tests.stack import servers
-from tests.worker.alerting.receiver import post
+from tests.stack.servers import fire, held_back
 from tests.worker.output.samples import rule
 
 pytestmark = pytest.mark.stack
@@ -32,17 +31,6 @@ def inhibiting(folder, findings):
     text = "\n".join(inhibit_rules.lines(choose(findings, Inhibiting()).inhibitions, Inhibiting()))
     with servers.alertmanager(folder, servers.free_address(), text) as address:
         yield address
-
-
-def fire(address, *alerts):
-    labels = [{"alertname": name, "instance": key, **dict(more)} for name, key, *more in alerts]
-    assert post([f"http://{address}"], [{"labels": each} for each in labels])
-
-
-def held_back(address):
-    alerts = json.loads(servers.get(address, "/api/v2/alerts"))
-    held = [alert["labels"] for alert in alerts if alert["status"]["inhibitedBy"]]
-    return {(labels["alertname"], labels.get("instance")) for labels in held}
 
 
 def test_only_symptoms_on_the_key_of_their_cause_are_held_back(tmp_path):
