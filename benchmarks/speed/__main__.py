@@ -3,13 +3,16 @@
 import argparse
 from pathlib import Path
 
-from benchmarks.speed import engine, files, latency, worker
+from benchmarks.speed import engine, files, fleets, latency, worker
 from benchmarks.speed.chart import chart
 from tests.data import DATA
 
 SECTIONS = {
     "files": files.against_peers,
     "start-up": files.start_up,
+    "two-cores": fleets.two_cores,
+    "mine-memory": fleets.memory,
+    "storm": fleets.storm,
     "worker": worker.against_peers,
     "worker-cases": worker.against_itself,
     "large-state": worker.large_state,
@@ -18,6 +21,7 @@ SECTIONS = {
     "hot-key": latency.beside_a_hot_key,
     "one-event": engine.one_event,
     "steady-cost": engine.steady_cost,
+    "pool-size": engine.pool_size,
     "growth": engine.growth,
     "orders": engine.orders,
     "pruning": engine.pruning,

@@ -94,6 +94,24 @@ def one_event(runs):
     yield Row("one `add` to 100,000 events, against mining again", detail, again_s / one_s, 1000)
 
 
+def pool_size(runs, sizes=(200, 20_000), more=300):
+    def one_more(keys):
+        """The mean CPU time of an event's count and review, in a pool with 50 events a key."""
+        stream = streams.telecom_like(keys, 50 * keys + more)
+        forest = Forest(Miner(pool="all").settings)
+
+        def take(start, stop):
+            forest.add(*stream.part(start, stop))
+            forest.count(), forest.review()
+
+        take(0, 50 * keys)
+        return sum(cpu_of(take, i, i + 1) for i in range(50 * keys, stream.size)) / more
+
+    few_s, many_s = medians(runs, *(partial(one_more, keys) for keys in sizes))
+    what = f"one more event and its review in a pool of {sizes[1]:,} keys, over {sizes[0]:,}"
+    yield Row(what, f"{many_s * 1e3:.2f} ms against {few_s * 1e3:.2f} ms", many_s / few_s, None, 3)
+
+
 def growth(runs):
     def footprint(*size):
         line = [sys.executable, "-m", "benchmarks.speed.programs.footprint", *map(str, size)]
@@ -104,6 +122,7 @@ def growth(runs):
         "events, from 1,000 a key": ((100, 100_000, 14), (100, 1_000_000, 140)),
         "events, from 10,000 a key": ((10, 100_000, 140), (10, 1_000_000, 1400)),
         "keys": ((100, 100_000, 14), (1000, 1_000_000, 14)),
+        "types": ((100, 300_000, 14, 20), (100, 300_000, 14, 200)),
     }
     for what, sizes in cases.items():
         (few_s, few_mb, few), (many_s, many_mb, many) = (footprint(*size) for size in sizes)

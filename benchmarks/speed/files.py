@@ -13,6 +13,7 @@ from benchmarks.speed.measure import FORESHOCK, PROGRAMS, Row, medians, peers, w
 from tests.data import DATA
 
 SPAN_S = 50
+LONG_SEQUENCE = 2_000_000
 
 
 def inputs():
@@ -28,13 +29,16 @@ def inputs():
 
 
 def against_peers(runs):
-    """AFEM also runs at a third of the support, which would take SPMF minutes."""
-    for name, stream, support in inputs():
+    """AFEM gets long sequences, as on the others both sides time little but their start-up."""
+    cases = [(spmf, *each) for each in inputs()]
+    for name, per_span, support in (("sparse", 3, 10_000), ("dense", 12, 50_000)):
+        stream = streams.even(LONG_SEQUENCE, 20, per_span)
+        cases.append((afem, f"{name}, {LONG_SEQUENCE:,} events", stream, support))
+    for peer, name, stream, support in cases:
         with tempfile.TemporaryDirectory() as folder:
             source = Path(folder, "input.txt")
             write_spmf(stream, source)
-            for peer, least in ((spmf, support), (afem, support), (afem, support // 3)):
-                yield compare(peer, source, f"{name}, support {least:,}", least, runs)
+            yield compare(peer, source, f"{name}, support {support:,}", support, runs)
 
 
 def spmf(source, output, support):
@@ -60,7 +64,7 @@ def compare(peer, source, what, support, runs):
         assert printed and printed.items() <= found.items(), "SPMF has a support that is not ours"
     detail = f"{what}: {ours_s:.2f} s against {theirs_s:.2f} s; "
     detail += f"{len(found):,} episodes against {len(lines(theirs)):,}"
-    floor = 20 if peer is spmf else 5
+    floor = 30 if peer is spmf else 4
     return Row(f"`mine` against {peer.__name__.upper()}", detail, theirs_s / ours_s, floor)
 
 
@@ -73,7 +77,7 @@ def start_up(runs):
         ours_s, bare_s = medians(3 * runs, *(partial(wall_of, each) for each in commands))
     detail = f"{ours_s:.3f} s against {bare_s:.3f} s"
     yield Row(
-        "`mine` on ten lines, over `python -c pass`", detail, ours_s - bare_s, None, 0.3, " s"
+        "`mine` on ten lines, over `python -c pass`", detail, ours_s - bare_s, None, 0.15, " s"
     )
 
 

@@ -46,17 +46,19 @@ def unbroken(events, types=12, seed=1):
     return Stream([""] * events, random.Random(seed).choices(names, k=events), list(times))
 
 
-def telecom_like(keys, events, days=14, seed=1):
-    """A fleet with 20 types: alarms come in short cascades and flaps, with long quiet between."""
+def telecom_like(keys, events, days=14, types=20, seed=1):
+    """A fleet whose alarms come in short cascades and flaps, with long quiet between."""
     rng = random.Random(seed)
-    names = [f"alarm-{number}" for number in range(20)]
-    weights = list(accumulate(1 / (rank + 1) for rank in range(20)))
-    effects = [rng.sample(range(cause + 1, 20), min(2, 19 - cause)) for cause in range(20)]
+    names = [f"alarm-{number}" for number in range(types)]
+    weights = list(accumulate(1 / (rank + 1) for rank in range(types)))
+    effects = [
+        rng.sample(range(cause + 1, types), min(2, types - 1 - cause)) for cause in range(types)
+    ]
     lags_s = [rng.choice([2, 5, 15, 40]) for _ in names]
     labels = [f"site-{key // 50}/device-{key}" for key in range(keys)]
     rows = []
     while len(rows) < events:
-        key, [kind] = rng.choice(labels), rng.choices(range(20), cum_weights=weights)
+        key, [kind] = rng.choice(labels), rng.choices(range(types), cum_weights=weights)
         pending = [(kind, rng.uniform(0, days * 86_400))]
         while pending:
             kind, second = pending.pop()
@@ -67,6 +69,17 @@ def telecom_like(keys, events, days=14, seed=1):
             if rng.random() < 0.15:
                 pending.append((kind, second + rng.uniform(5, 90)))
     return from_rows(sorted(rows[:events], key=lambda row: row[2]))
+
+
+def storms(keys, types, times, seed=1):
+    """Every type fires on every key within a minute, once a day."""
+    rng = random.Random(seed)
+    return from_rows(
+        (f"device-{key}", f"alarm-{kind}", START_MS + day * 86_400_000 + rng.randrange(60_000))
+        for day in range(times)
+        for key in range(keys)
+        for kind in range(types)
+    )
 
 
 def with_late(stream, share=0.1, most_ms=3_600_000, seed=1):

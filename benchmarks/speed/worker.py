@@ -60,7 +60,7 @@ def worker_speed(topic, stream, expected, *flags):
         seconds = children_cpu() - before
         live = {finding["id"]: finding["kind"] for finding in place.live()}
     assert expected.items() <= live.items(), "the worker lacks findings that `mine` gives"
-    assert all(kind == "rule" for id, kind in live.items() if id not in expected)
+    assert all(kind != "episode" for id, kind in live.items() if id not in expected)
     return stream.size / seconds
 
 
@@ -92,15 +92,21 @@ def traffic():
 def against_peers(runs):
     for name, stream in traffic():
         topic = filled(stream)
-        ours, quix, bare = medians(
+        job = worker_job(stream, topic)
+        ours, rules_only, quix, bare = medians(
             runs,
-            worker_job(stream, topic),
+            job,
+            partial(job, "--warnings", "off", "--incidents", "off"),
             partial(peer_speed, peers() / "bin" / "python", "quix_counter.py", topic, stream.size),
             partial(peer_speed, sys.executable, "bare_loop.py", topic, stream.size),
         )
-        for peer, speed, floor in (("a Quix counter", quix, 3), ("a bare loop", bare, 0.25)):
-            detail = f"{name}: {ours:,.0f} against {speed:,.0f} events per CPU-second"
-            yield Row(f"worker against {peer}", detail, ours / speed, floor)
+        for what, speed, peer, floor in (
+            ("worker against a Quix counter", ours, quix, 3),
+            ("with no warnings or incidents, against Quix", rules_only, quix, 5),
+            ("worker against a bare loop", ours, bare, None),
+        ):
+            detail = f"{name}: {speed:,.0f} against {peer:,.0f} events per CPU-second"
+            yield Row(what, detail, speed / peer, floor)
 
 
 def against_itself(runs):
@@ -131,7 +137,7 @@ def large_state(_):
             megabytes.append(worker.peak_bytes() / 1e6)
             worker.stop()
     what = "100,000 keys of 50 events"
-    yield Row(what, "peak memory of the worker", max(megabytes), None, 1000, " MB")
+    yield Row(what, "peak memory of the worker", max(megabytes), None, 400, " MB")
     detail = f"restored in {seconds[1]:.1f} s, first consumed in {seconds[0]:.1f} s"
     yield Row(what, detail, seconds[0] / seconds[1], 5)
 

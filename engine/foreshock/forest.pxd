@@ -27,7 +27,7 @@ cdef class Forest:
     cpdef list drop_idle(self, now_ms)
 
     @cython.locals(key=Key)
-    cdef list _update_all(self)
+    cpdef list subjects(self)
 
     @cython.locals(pool=Pool)
     cdef int _update(self, Key key) except -1

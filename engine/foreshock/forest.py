@@ -66,6 +66,15 @@ class Forest:
         return self.store.nbytes
 
     @property
+    def spare_episodes(self) -> int:
+        """How many more episodes its trees may have, beyond one for each event."""
+        return self.episodes.work.spare
+
+    @spare_episodes.setter
+    def spare_episodes(self, spare: int) -> None:
+        self.episodes.work.spare = spare
+
+    @property
     def short_of_memory(self) -> bool:
         """While this is set, no tree regains a level, and short histories keep no trees."""
         return self.memory.is_short
@@ -145,27 +154,43 @@ class Forest:
         return self.memory.shed(nbytes)
 
     def findings(self, progress: Callable[[int, int], None] | None = None) -> list[AnyFinding]:
-        """All that is live, or would be if asked for changes now. It announces nothing.
+        """All that is live, or would be if asked for changes now. It announces nothing."""
+        found = self.findings_of(self.subjects())
+        if progress:
+            progress(1, 1)
+        return found
 
-        `progress` is told the steps done, and the steps in all.
+    def subjects(self) -> list[Subject]:
+        """Its pools and then its keys, each by name, ready for `findings_of`."""
+        for key in self.store.keys.values():
+            if key.uncounted:
+                self._update(key)
+        for pool in sorted(self.store.pools.values(), key=_by_name):
+            self.episodes.count(pool)
+        return sorted(self.store.subjects(), key=_by_name)
+
+    def findings_of(self, subjects: Iterable[Subject], pack: bool = False) -> list[AnyFinding]:
+        """Their rules and groups, and then their episodes. `pack` if no more events will come.
+
+        One subject's findings depend on the others' only if `spare_episodes` runs out.
         """
-        subjects = self._update_all()
         rules: list[AnyFinding] = []
         episodes: list[AnyFinding] = []
-        for done, subject in enumerate(subjects, 1):
+        for subject in subjects:
             self.episodes.count(subject)
             episodes += self.episodes.findings(subject)
             if self._may_have_rules(subject):
                 rules += listed(self._verdicts(subject, True))
-            self.memory.after_use(subject)
-            if progress:
-                progress(done, len(subjects))
+            if pack and isinstance(subject, Key):
+                self.memory.pack(subject)
+            else:
+                self.memory.after_use(subject)
         return rules + episodes
 
     def explain(self, cause: str, effect: str) -> list[str]:
         from foreshock.explaining import explain
 
-        return explain(self._update_all(), self.rules, cause, effect)
+        return explain(self.subjects(), self.rules, cause, effect)
 
     def events(self) -> Iterator[tuple[str, str | None, list[str], list[int]]]:
         """Each key with its pool, and the types and times of all its events, in order of time."""
@@ -212,13 +237,6 @@ class Forest:
         from foreshock.episodes.rule_miner import EpisodeRuleMiner
 
         return EpisodeRuleMiner(self.settings, self.episodes, self.store.notices)
-
-    def _update_all(self) -> list[Subject]:
-        """Edit every history. Gives pools first, and then keys, each by name."""
-        for key in self.store.keys.values():
-            if key.uncounted:
-                self._update(key)
-        return sorted(self.store.subjects(), key=_by_name)
 
     def _update(self, key: Key) -> None:
         pool = self.store.pool_of(key)

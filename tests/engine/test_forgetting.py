@@ -8,6 +8,7 @@ import pytest
 from foreshock import Miner
 from foreshock.forest import Forest
 from foreshock.history.alphabet import MAX_TYPES
+from foreshock.history.notices import in_brief
 from foreshock.records import Rule
 from tests.engine.views import ORIGIN, add, forest_with, reloaded
 
@@ -132,6 +133,14 @@ def test_events_that_age_as_they_should_are_forgotten_in_silence(has_clock):
         add(forest, [event], now_ms=event[2] * has_clock)
         forest.count()
     assert forest.notices() == []
+
+
+def test_a_fleets_notices_are_summed_up():
+    forest = forest_with(horizon="30d")
+    add(forest, [(f"k{key}", "a", day * DAY) for key in range(8) for day in range(365)])
+    forest.count()
+    *shown, rest = in_brief(forest.notices())
+    assert (len(shown), rest) == (5, "3 more notices of the kind backfill_cut")
 
 
 def test_an_event_that_moves_a_clock_past_all_history_is_told():

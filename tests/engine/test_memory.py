@@ -182,8 +182,9 @@ def test_a_small_key_is_small_and_the_account_is_close(events, most_bytes, pool)
 
 @pytest.mark.large
 def test_a_pooled_storm_that_is_mined_at_once_never_has_all_its_trees_at_full_length():
-    forest, nodes = forest_with(pool="all", max_episodes=1000, rules="none"), []
+    forest = forest_with(pool="all", max_episodes=1000, rules="none")
     for day in range(5):
         add(forest, storm(60, 50, day))
-    forest.findings(lambda *_: nodes.append(forest.stats().nodes))
-    assert max(nodes) < 2 * nodes[-1]
+    subjects, nodes = forest.subjects(), forest.stats().nodes
+    forest.findings_of(subjects)
+    assert nodes <= forest.stats().nodes

@@ -1,4 +1,4 @@
-"""Mines a made-up fleet of KEYS and EVENTS. Prints CPU-seconds, megabytes and rules found."""
+"""Mines a made-up fleet of KEYS, EVENTS, DAYS and TYPES. Prints CPU-seconds, megabytes, rules."""
 
 import gc
 import sys
@@ -9,8 +9,7 @@ from benchmarks.speed.streams import telecom_like
 from foreshock import Miner
 from foreshock.forest import Forest
 
-keys, events, days = map(int, sys.argv[1:])
-stream = telecom_like(keys, events, days)
+stream = telecom_like(*map(int, sys.argv[1:]))
 gc.disable()
 
 

@@ -99,7 +99,8 @@ class EpisodeMiner:
             return False
         shortened = False
         for tree in state_of(subject).trees:
-            if (depth := min(tree.depth, tree.nodes.deepest)) > 1:
+            # A key's tree that its pool has just planted again has yet to open its ripe nodes.
+            if (depth := min(tree.depth, tree.nodes.deepest + bool(tree.ripe))) > 1:
                 tree.shorten(depth - 1)
                 tree.grow()
                 shortened = True

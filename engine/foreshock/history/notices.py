@@ -1,6 +1,7 @@
 """Tells when a key or pool comes up against a limit, and names the setting to change."""
 
-from collections import deque
+from collections import Counter, deque
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from foreshock.history.subject import Subject
@@ -9,6 +10,8 @@ from foreshock.settings import Settings
 from foreshock.timestamps import rfc3339
 
 KINDS = ("shortened", "rules_capped", "history_cut", "backfill_cut", "clock_jump")
+# A storm or a backfill gives the same notice for every key of a fleet.
+SHOWN_OF_A_KIND = 5
 
 
 class Notice(NamedTuple):
@@ -16,6 +19,18 @@ class Notice(NamedTuple):
 
     kind: str
     text: str
+
+
+def in_brief(notices: Iterable[Notice]) -> list[str]:
+    """Lines for a person: the first few notices of each kind, and how many more there are."""
+    seen: Counter[str] = Counter()
+    lines = []
+    for kind, text in notices:
+        seen[kind] += 1
+        if seen[kind] <= SHOWN_OF_A_KIND:
+            lines.append(text)
+    more = {kind: count - SHOWN_OF_A_KIND for kind, count in seen.items()}
+    return lines + [f"{n:,} more notices of the kind {kind}" for kind, n in more.items() if n > 0]
 
 
 class Notices:
@@ -64,7 +79,7 @@ class Notices:
             text = (
                 f"an event dated {rfc3339(time_ms)} is more than {self.horizon} after its last, "
                 f"at {rfc3339(newest_ms)}, so all its history is forgotten and events of that time "
-                "are refused; if its clock is wrong, lower max-future, or else raise horizon"
+                "are refused; correct its clock, or raise horizon"
             )
             self._tell(key, "clock_jump", text)
 
