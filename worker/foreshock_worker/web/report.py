@@ -10,8 +10,9 @@ from foreshock.records import Finding
 from foreshock_worker.web.document import document, ranked
 from foreshock_worker.web.scorecard import Scorecard
 
-# Of each kind. The figures are of all, however many.
-MOST_CLOSED = 10_000
+# The closed records of each kind that are listed. The figures are of all, however many.
+MOST_LATEST = 10_000
+MOST_LARGEST = 500
 
 
 class Backtest(NamedTuple):
@@ -56,8 +57,9 @@ def _replayed(backtest: Backtest, findings: list[Finding]) -> dict[str, Any]:
         for record in given:
             scorecard.count(record)
             (records if record["state"] == "open" else closed).append(record)
-        records += nlargest(MOST_CLOSED, closed, key=_began)
-        cut += [kind] * (len(closed) > MOST_CLOSED)
+        listed = _worth_listing(closed)
+        records += listed
+        cut += [kind] * (len(listed) < len(closed))
     score = {"trade_off": backtest.trade_off, "warn_above": backtest.warn_above}
     return {
         "source": "backtest",
@@ -66,6 +68,14 @@ def _replayed(backtest: Backtest, findings: list[Finding]) -> dict[str, Any]:
         "until_ms": backtest.until_ms,
         "score": scorecard.summary() | score,
     }
+
+
+def _worth_listing(closed: list[Finding]) -> list[Finding]:
+    """The latest, and the largest incidents before those."""
+    closed.sort(key=_began, reverse=True)
+    earlier = (record for record in closed[MOST_LATEST:] if record["kind"] == "incident")
+    largest = nlargest(MOST_LARGEST, earlier, key=lambda incident: len(incident["alarms"]))
+    return closed[:MOST_LATEST] + largest
 
 
 def _began(record: Finding) -> str:

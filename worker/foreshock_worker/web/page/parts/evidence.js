@@ -4,21 +4,26 @@ import { href } from "../address.js";
 import { h } from "../dom.js";
 import { lagsPicture } from "../pictures/lags.js";
 import { counted, duration, durations, figure, minute, moment, percent } from "../words.js";
-import { facts } from "./pieces.js";
+import { facts, stretch } from "./pieces.js";
 
 export function evidence(finding) {
   const { kind, id, text, lead_time_ms: lead, window_ms: window } = finding;
   const list = facts({
     Retired: finding.reason?.replaceAll("_", " "),
     Hits: kind === "rule" && hitsAgainstChance(finding),
-    "Lead time": lead && `${duration(lead.p50)}; 8 in 10 take ${durations(lead.p10, lead.p90)}`,
+    "Lead time": lead && leadTimes(lead),
     Window: window && durations(window.from, window.until),
     "Last seen": finding.last_seen?.toReversed().map((time) => h("div", moment(time))),
-    Counted: `${minute(finding.since)} to ${minute(finding.until)}`,
+    Counted: stretch(minute(finding.since), minute(finding.until)),
     Id: h("a", { href: href(kind, id) }, id),
   });
   const words = h("div", text && h("p.sentence", text), list);
   return h("div.evidence", words, finding.lags && lagsPicture(finding));
+}
+
+function leadTimes({ p10, p50, p90 }) {
+  const [typical, range] = [duration(p50), durations(p10, p90)];
+  return typical === range ? typical : `Typically ${typical}; 8 in 10 take ${range}`;
 }
 
 function hitsAgainstChance({ support, antecedent_support: trials, confidence, lift }) {

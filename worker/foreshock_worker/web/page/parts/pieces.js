@@ -38,6 +38,9 @@ export function placeLink(finding) {
   ];
 }
 
+// Neither end is broken across lines.
+export const stretch = (start, end) => [h("span.whole", start), " to ", h("span.whole", end)];
+
 export function meter(share) {
   return [
     percent(share),

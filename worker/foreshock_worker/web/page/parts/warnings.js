@@ -13,7 +13,7 @@ import {
   momentNear,
   wholeSeconds,
 } from "../words.js";
-import { chip, chips, facts, keyLink, meter } from "./pieces.js";
+import { chip, chips, facts, keyLink, meter, stretch } from "./pieces.js";
 import { numbers, table } from "./table.js";
 
 const OUTCOMES = { open: "Open", hit: "Came true", miss: "Did not come" };
@@ -84,7 +84,7 @@ export function warningDetails(warning) {
   const list = facts({
     Because: because.map(cause),
     Raised: moment(warning.at),
-    Expected: `${moment(warning.from)} to ${moment(warning.until)}`,
+    Expected: stretch(moment(warning.from), moment(warning.until)),
     Came: cameAt && `${moment(cameAt)}, with ${duration(noticeMs(warning))} of notice`,
     Id: h("a", { href: href("warning", id) }, id),
   });

@@ -49,7 +49,7 @@ export function closedSections(source, names, hasPlace = true) {
   const closed = (kind, draw, order) => {
     const { items, hasMore } = source.closed(kind, names) ?? {};
     const empty = `No closed ${kind}s${hasPlace ? forNames(names) : ""}.`;
-    const note = items?.length > 1 && [order, hasMore && "Only the latest are listed."];
+    const note = items?.length > 1 && [order, hasMore && "Older ones are left out."];
     const heading = { count: items?.length, note };
     return section(
       `closed-${kind}s`,
