@@ -52,8 +52,13 @@ def made_up(count):
 def decoding_speeds(count=200_000, runs=7):
     """Messages per CPU-second for each shape: medians of runs that take turns."""
     rows = made_up(count)
-    jobs = {name: _decoding(flags, shape, rows) for name, (flags, shape) in SHAPES.items()}
-    return _speeds(jobs, count, runs)
+    jobs = {
+        name: decoding(
+            flags, [orjson.dumps(shape(key, kind, rfc3339(ms))) for key, kind, ms in rows]
+        )
+        for name, (flags, shape) in SHAPES.items()
+    }
+    return speeds_of(jobs, count, runs)
 
 
 def nested_against_plain(count=200_000, runs=7):
@@ -71,12 +76,12 @@ def reading_speeds(count=200_000, runs=7):
             path = Path(folder, f"events.{name}")
             path.write_text(header + "".join(line(*row) for row in rows))
             jobs[name] = lambda path=path: len(read_files([str(path)], config)[0])
-        return _speeds(jobs, count, runs)
+        return speeds_of(jobs, count, runs)
 
 
-def _decoding(flags, shape, rows):
+def decoding(flags, payloads):
     decoder = topic_decoder("events", configure(["inspect", *flags], {}))
-    messages = [Message(value=orjson.dumps(shape(k, name, rfc3339(ms)))) for k, name, ms in rows]
+    messages = [Message(value=payload) for payload in payloads]
     batches = [messages[start : start + BATCH] for start in range(0, len(messages), BATCH)]
 
     def decode(batch):
@@ -87,7 +92,7 @@ def _decoding(flags, shape, rows):
     return lambda: sum(map(decode, batches))
 
 
-def _speeds(jobs, count, runs):
+def speeds_of(jobs, count, runs):
     spent_s = {name: [] for name in jobs}
     for _ in range(runs):
         for name, job in jobs.items():

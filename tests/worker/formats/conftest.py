@@ -11,3 +11,11 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def registry():
+    from tests.worker.formats.schemas import fake_registry
+
+    with fake_registry() as server:
+        yield server

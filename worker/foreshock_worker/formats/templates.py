@@ -153,7 +153,7 @@ def _looks_changing(line: str, start: int, end: int) -> bool:
 
 def _is_in_address(line: str, start: int, end: int) -> bool:
     """As `ab` is in `00:ab:12` and `fe80::ab`."""
-    if start > 0 and line[start - 1] == ":":
+    if start > 1 and line[start - 1] == ":" and line[start - 2] in ":0123456789abcdefABCDEF":
         return True
     return end + 1 < len(line) and line[end] == ":" and line[end + 1] != " "
 

@@ -21,6 +21,8 @@ from foreshock_worker.formats.unparsed import unparsed
 OURS = "foreshock-"
 PER_MILLISECOND = {"timestamp-millis": 1, "timestamp-micros": 1000, "timestamp-nanos": 1_000_000}
 LONGEST_DECIMAL = 64
+OPTIONS = {"handle_unicode_errors": "strict"}
+LEFT_OVER = ValueError("bytes are left over, so this is not its schema")
 FEWEST_BYTES = {"null": 0, "float": 4, "double": 8}
 
 
@@ -38,7 +40,6 @@ class AvroSchema:
             cause = printable(str(error)[:200])
             raise Rejection("malformed", f"not a valid Avro schema: {cause}") from None
         self._schema, self._named = parsed, {"writer": named, "reader": {}}
-        self._values = values
         self._largest_bytes = MOST_VALUES / density.most if values <= MOST_VALUES else -1
         # fastavro's compiled reader would overflow the stack, where Python's raises an error. Both
         # are called directly, since `schemaless_reader` goes through the schema for each message.
@@ -59,7 +60,7 @@ class AvroSchema:
         except Exception as error:
             raise _unreadable(error) from None
         if stream.tell() < len(payload):
-            raise _unreadable(ValueError("bytes are left over, so this is not its schema"))
+            raise _unreadable(LEFT_OVER)
         return value
 
     def read_block(self, block: bytes, count: int) -> Iterator[Any]:
@@ -71,12 +72,11 @@ class AvroSchema:
                 yield self._read(stream, self._schema, self._named, None, OPTIONS)
         except Exception as error:
             raise _unreadable(error) from None
+        if stream.tell() < len(block):
+            raise _unreadable(LEFT_OVER)
 
     def _too_large(self) -> Rejection:
         return Rejection("too_large", f"by its schema, it could hold over {MOST_VALUES:,} values")
-
-
-OPTIONS = {"handle_unicode_errors": "strict"}
 
 
 def _read_py_data(stream: BytesIO, *how: Any) -> Any:

@@ -5,10 +5,10 @@ A registry that cannot answer means waiting. One that does not know a schema mea
 
 import logging
 import re
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from time import monotonic
 from typing import Any
 from urllib.parse import unquote
 from uuid import UUID
@@ -39,9 +39,7 @@ Reader = Callable[[bytes, int], Any]
 class SchemaRegistry:
     """`role` is `key` or `value`. Not for two threads at once."""
 
-    def __init__(
-        self, given: Input, role: str, clock: Callable[[], float] = time.monotonic
-    ) -> None:
+    def __init__(self, given: Input, role: str) -> None:
         settings = _client_settings(given)
         self._secrets = _secrets(settings)
         try:
@@ -51,10 +49,10 @@ class SchemaRegistry:
         # The client logs each request, with any password in its URL.
         for name in ("httpx", "httpx2"):
             logging.getLogger(name).setLevel(logging.WARNING)
-        self._role, self._clock = role, clock
+        self._role = role
         self._outage, self._retry_s = "", 0.0
         self._refusals: dict[bytes, tuple[float, str]] = {}
-        self._spare_misses, self._counted_s = float(MOST_MISSES), clock()
+        self._spare_misses, self._counted_s = float(MOST_MISSES), monotonic()
         self._latest: dict[str, tuple[float, set[int]]] = {}
         self._version_ids: dict[tuple[str, int], int] = {}
 
@@ -62,7 +60,7 @@ class SchemaRegistry:
         """What reads the payloads that start with `name`."""
         id = int.from_bytes(name[1:], signed=True) if name[0] == 0 else UUID(bytes=name[1:])
         until_s, detail = self._refusals.get(name, (0.0, ""))
-        if self._clock() < until_s:
+        if monotonic() < until_s:
             raise Rejection("unknown_schema", detail)
         # In a flood, the schemas that are registered for the topic still get through.
         if (type(id) is int and id < 0) or not (self._may_miss() or id in self._ids_for(topic)):
@@ -70,14 +68,14 @@ class SchemaRegistry:
         try:
             return self._load(id)
         except Rejection as rejection:
-            now_s, detail = self._clock(), f"schema {id}: {rejection.detail}"
+            now_s, detail = monotonic(), f"schema {id}: {rejection.detail}"
             self._spare_misses -= 1
             self._refusals = {at: each for at, each in self._refusals.items() if each[0] > now_s}
             self._refusals[name] = now_s + REFUSAL_S, detail
             raise Rejection("unknown_schema", detail) from None
 
     def _may_miss(self) -> bool:
-        now_s = self._clock()
+        now_s = monotonic()
         self._spare_misses = min(MOST_MISSES, self._spare_misses + now_s - self._counted_s)
         self._counted_s = now_s
         return self._spare_misses >= 1
@@ -86,10 +84,10 @@ class SchemaRegistry:
         """Those of the topic's subject, as of the last second."""
         subject = f"{topic}-{self._role}"
         until_s, ids = self._latest.get(subject, (0.0, set()))
-        if topic and self._clock() >= until_s:
+        if topic and monotonic() >= until_s:
             with suppress(Rejection), self._asking():
                 ids = {self._id_of(subject, each) for each in self._client.get_versions(subject)}
-            self._latest[subject] = self._clock() + RETRY_S, ids
+            self._latest[subject] = monotonic() + RETRY_S, ids
         return ids
 
     def _id_of(self, subject: str, version: int) -> int:
@@ -126,7 +124,7 @@ class SchemaRegistry:
 
     @contextmanager
     def _asking(self) -> Iterator[None]:
-        if self._clock() < self._retry_s:
+        if monotonic() < self._retry_s:
             raise Unavailable(self._outage)
         try:
             yield
@@ -136,7 +134,7 @@ class SchemaRegistry:
             if isinstance(error, SchemaRegistryError) and error.error_code in NOT_FOUND:
                 raise Rejection("unknown_schema", "the registry does not have it") from None
             self._outage = f"the Schema Registry gives no answer: {self._told(error)}"
-            self._retry_s = self._clock() + RETRY_S
+            self._retry_s = monotonic() + RETRY_S
             raise Unavailable(self._outage) from None
 
     def _told(self, error: Exception) -> str:
