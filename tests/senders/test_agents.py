@@ -55,10 +55,13 @@ def link_down_trap():
     return element(0x30, element(0x02, b"\1"), element(0x04, b"public"), trap)
 
 
+# Telegraf drops a trap with a name that it cannot look up, and Debian ships no MIBs.
 MIB = """TEST-MIB DEFINITIONS ::= BEGIN
-sysUpTimeInstance OBJECT IDENTIFIER ::= { iso 3 6 1 2 1 1 3 0 }
-snmpTrapOID OBJECT IDENTIFIER ::= { iso 3 6 1 6 3 1 1 4 1 }
-linkDown OBJECT IDENTIFIER ::= { iso 3 6 1 6 3 1 1 5 3 }
+internet OBJECT IDENTIFIER ::= { iso org(3) dod(6) 1 }
+sysUpTime OBJECT IDENTIFIER ::= { internet mgmt(2) mib-2(1) system(1) 3 }
+snmpMIBObjects OBJECT IDENTIFIER ::= { internet snmpV2(6) snmpModules(3) snmpMIB(1) 1 }
+snmpTrapOID OBJECT IDENTIFIER ::= { snmpMIBObjects snmpTrap(4) 1 }
+linkDown OBJECT IDENTIFIER ::= { snmpMIBObjects snmpTraps(5) 3 }
 END
 """
 TELEGRAF = """
@@ -92,5 +95,5 @@ def test_a_worker_reads_the_traps_that_telegraf_receives(real_site, tmp_path):
 
     real_site.start(*SMALL, "--preset", "telegraf-trap", "--min-support", 1)
     real_site.settle()
-    [found] = real_site.live()
-    assert found["key"] == "127.0.0.1" and "linkDown" in found["text"]
+    found = {(each["key"], *each["events"]) for each in real_site.live()}
+    assert found == {("127.0.0.1", "linkDown")}

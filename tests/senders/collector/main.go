@@ -24,6 +24,7 @@ func factories() (all otelcol.Factories, err error) {
 func main() {
 	files := confmap.ResolverSettings{
 		ProviderFactories: []confmap.ProviderFactory{fileprovider.NewFactory()},
+		DefaultScheme:     "file",
 	}
 	command := otelcol.NewCommand(otelcol.CollectorSettings{
 		Factories:              factories,

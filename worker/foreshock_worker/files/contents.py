@@ -56,15 +56,12 @@ class Contents:
         return self._stream
 
     def text(self, errors: str = "strict") -> Iterator[str]:
-        newlines, line = io.IncrementalNewlineDecoder(None, translate=True), 1
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
         try:
             pieces, _ = webencodings.iter_decode(self._pieces(), self._encoding, errors)
-            for piece in map(newlines.decode, pieces):
-                line += piece.count("\n")
-                if piece:
-                    yield piece
+            yield from filter(None, map(newlines.decode, pieces))
         except UnicodeError as error:
-            raise UsageError(self._not_text(error, line)) from None
+            raise UsageError(self._not_text(error)) from None
 
     def blocks(self, errors: str = "strict") -> Iterator[str]:
         unended: list[str] = []
@@ -111,11 +108,16 @@ class Contents:
                 shown.reach(start // 10**6, self._size // 10**6)
                 yield stream.read(min(PIECE, self._size - start))
 
-    def _not_text(self, error: Any, line: int) -> str:
+    def _not_text(self, error: Any) -> str:
+        failed_at = (
+            self._stream.tell() - len(getattr(error, "object", b"")) + getattr(error, "start", 0)
+        )
         for signature, what in NOT_TEXT.items():
             if self.binary().read(len(signature)) == signature:
                 return f"this is {what}"
-        line += getattr(error, "object", b"").count(b"\n", 0, getattr(error, "start", 0))
+        stream = self.binary()
+        pieces = (stream.read(min(PIECE, failed_at - at)) for at in range(0, failed_at, PIECE))
+        line = 1 + sum(piece.count(b"\n") for piece in pieces)
         return (
             f"line {line} is not {getattr(error, 'encoding', self._encoding.name)} text; "
             "name the file's encoding with --encoding, such as cp1252 or utf-16-le"

@@ -31,9 +31,13 @@ SCALARS = (str, int, float, bool)
 class Millis(int):
     """A time whose unit its format fixes: milliseconds since 1970, whatever `time-unit` says."""
 
+    __slots__ = ()
+
 
 class Unset(int):
     """A zero that may only mean that the sender set nothing. It is a number, but not a time."""
+
+    __slots__ = ()
 
 
 class Path:

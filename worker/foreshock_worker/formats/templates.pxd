@@ -20,13 +20,13 @@ cdef class Masks:
 )
 cpdef str template_of(str line)
 
-cdef bint _is_separator(Py_UCS4 letter) noexcept
+cdef inline bint _is_separator(Py_UCS4 letter) noexcept
 
 cdef bint _only_joins(str line, Py_ssize_t start, Py_ssize_t end) noexcept
 
 cdef Py_ssize_t _past_its_tail(str line, Py_ssize_t start, Py_ssize_t end) except -1
 
-@cython.locals(is_value=bint, may_follow_user=bint)
+@cython.locals(is_value=bint, may_follow_user=bint, may_follow_for=bint)
 cdef bint _changes(
     str line, Py_ssize_t start, Py_ssize_t end, Py_ssize_t previous_start, Py_ssize_t previous_end
 ) except -1

@@ -6,6 +6,7 @@ plain word is masked only where the word before it says that it names someone or
 """
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from foreshock_worker.formats.spelling import as_it_looks
@@ -39,6 +40,7 @@ CODE = re.compile(
     r"%[A-Z][A-Z\d_]*(-[A-Z\d_]+)+|[A-Z]{3}-\d{5}|([a-z]+\.)+[A-Z][A-Za-z]+(Error|Exception)"
     r"|[a-z_-]+\.(service|socket|timer|target)"
 )
+CODE_ENDINGS = ("Error", "Exception", ".service", ".socket", ".timer", ".target")
 # A gloss is one word that changes, such as the name of an address, and may be left empty.
 TAIL = re.compile(r" (?:(?:[KMGTk]i?)?B\b|\((?:[^\s()]*[.][^\s().]+|[\d:]*)\))")
 
@@ -57,7 +59,9 @@ class Masks:
             value = value.decode(errors="replace")
         if type(value) is not str:
             return value
-        line = as_it_looks(value[:LONGEST_LINE])
+        line = value
+        # Spare spaces make no difference to the masks, and go when the type is checked.
+        line = line[:LONGEST_LINE] if line.isascii() else as_it_looks(line[:LONGEST_LINE])
         for pattern in self.patterns:
             line = pattern.sub(_masked, line)
         return template_of(line)[:LONGEST_TEMPLATE]
@@ -69,7 +73,7 @@ def _masked(found: re.Match[str]) -> str:
 
 
 def template_of(line: str) -> str:
-    """The line with one mask for each run of changing words. Its spaces must be single."""
+    """The line with one mask for each run of changing words."""
     pieces: list[str] = []
     copied_to = at = previous_start = previous_end = 0
     while at < len(line):
@@ -77,7 +81,7 @@ def template_of(line: str) -> str:
             at += 1
             continue
         start = at
-        while at < len(line) and not _is_separator(line[at]):
+        while at < len(line) and ("a" <= line[at] <= "z" or not _is_separator(line[at])):
             at += 1
         end = at
         while end > start + 1 and line[end - 1] in ".!?":
@@ -94,12 +98,12 @@ def template_of(line: str) -> str:
 
 
 def _is_separator(letter: str) -> bool:
-    return letter in " =:,;()[]{}<>\"'|"
+    return letter <= " " or letter in "=:,;()[]{}<>\"'|"
 
 
 def _only_joins(line: str, start: int, end: int) -> bool:
     """Whether two masks are parts of one value, such as a time, an address or a list."""
-    while start < end and line[start] in " :,.":
+    while start < end and (line[start] <= " " or line[start] in ":,."):
         start += 1
     return start == end
 
@@ -125,13 +129,23 @@ def _changes(line: str, start: int, end: int, previous_start: int, previous_end:
             return False
         return not (_may_be_code(line, start, end) and CODE.fullmatch(line, start, end))
     if is_value:
-        return NAMING.fullmatch(line, previous_start, previous_end) is not None
+        return _is_naming(line[previous_start:previous_end])
     may_follow_user = previous_end - previous_start == 4 and line[previous_start + 1] == "s"
     if may_follow_user and line[previous_start:start] in ("user ", "User ", "user '", 'user "'):
         return line[start:end] not in AFTER_USER
-    if line.startswith("for ", previous_start) and line.startswith(" from ", end):
-        return start == previous_start + 4  # As in sshd's `for root from`.
+    may_follow_for = start == previous_start + 4 and line[previous_start] == "f"
+    if (
+        may_follow_for
+        and line.startswith("for ", previous_start)
+        and line.startswith(" from ", end)
+    ):
+        return True  # As in sshd's `for root from`.
     return end - start == 3 and "A" <= line[start] <= "W" and line[start:end] in DAYS_AND_MONTHS
+
+
+@lru_cache(maxsize=1024)
+def _is_naming(word: str) -> bool:
+    return NAMING.fullmatch(word) is not None
 
 
 def _looks_changing(line: str, start: int, end: int) -> bool:
@@ -162,4 +176,8 @@ def _may_be_code(line: str, start: int, end: int) -> bool:
     """Spares most words the regular expression."""
     if line[start] == "%" or (end - start == 9 and line[start + 3] == "-"):
         return True
-    return "a" <= line[start] <= "z" and line[end - 1] in "rnet"
+    return (
+        "a" <= line[start] <= "z"
+        and line[end - 1] in "rnet"
+        and line.endswith(CODE_ENDINGS, start, end)
+    )

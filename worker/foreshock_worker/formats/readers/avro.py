@@ -11,10 +11,10 @@ from typing import Any, BinaryIO
 
 from foreshock_worker.errors import UsageError, quoted
 from foreshock_worker.formats.catalogue import needing
-from foreshock_worker.formats.protocol import File, Format, Mappers, read_documents
+from foreshock_worker.formats.protocol import File, Mappers, read_documents
 from foreshock_worker.formats.rejection import LARGEST_RECORD_BYTES, Rejection
 from foreshock_worker.formats.schemas.delimited import exactly, varint_size
-from foreshock_worker.formats.schemas.framing import value_parser
+from foreshock_worker.formats.schemas.framing import SchemaFormat
 from foreshock_worker.formats.shape import Shape
 from foreshock_worker.formats.sink import Sink
 
@@ -29,15 +29,10 @@ CHECKSUM_BYTES = 4
 PAST_LIMIT = LARGEST_RECORD_BYTES + 1
 
 
-class Avro(Format):
+class Avro(SchemaFormat):
     def __init__(self, shape: Shape) -> None:
-        super().__init__(shape)
         # A container brings its own schema.
-        if not shape.of_file:
-            self._parse = value_parser(shape.input, AvroSchema.from_file)
-
-    def parse(self, payload: Any, message: Any) -> Any:
-        return self._parse(payload, message)
+        super().__init__(shape, None if shape.of_file else AvroSchema.from_file)
 
     def read(self, file: File, mappers: Mappers, sink: Sink) -> None:
         read_documents(_numbered(_records(file.binary())), mappers(), sink)

@@ -1,11 +1,9 @@
 """Protobuf: messages through a Schema Registry or a `.proto` file, and files of such messages."""
 
-from typing import Any
-
 from foreshock_worker.formats.catalogue import needing
-from foreshock_worker.formats.protocol import File, Format, Mappers
+from foreshock_worker.formats.protocol import File, Mappers
 from foreshock_worker.formats.schemas.delimited import delimited, varint_size
-from foreshock_worker.formats.schemas.framing import value_parser
+from foreshock_worker.formats.schemas.framing import SchemaFormat
 from foreshock_worker.formats.shape import Shape
 from foreshock_worker.formats.sink import Sink
 
@@ -13,13 +11,9 @@ with needing("protobuf"):
     from foreshock_worker.formats.schemas.protobuf import ProtobufSchema
 
 
-class Protobuf(Format):
+class Protobuf(SchemaFormat):
     def __init__(self, shape: Shape) -> None:
-        super().__init__(shape)
-        self._parse = value_parser(shape.input, ProtobufSchema.from_file)
-
-    def parse(self, payload: Any, message: Any) -> Any:
-        return self._parse(payload, message)
+        super().__init__(shape, ProtobufSchema.from_file)
 
     def read(self, file: File, mappers: Mappers, sink: Sink) -> None:
         """Each message follows its size, as Java's `writeDelimitedTo` puts it."""

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterator
 from io import BytesIO
 from pathlib import Path
+from sys import intern
 from typing import Any
 
 import fastavro
@@ -39,11 +40,10 @@ class AvroSchema:
         except Exception as error:  # A schema can be wrong in any way.
             cause = printable(str(error)[:200])
             raise Rejection("malformed", f"not a valid Avro schema: {cause}") from None
+        self._timestamps = _take_timestamps(parsed) if not density.is_recursive else ()
         self._schema, self._named = parsed, {"writer": named, "reader": {}}
         self._largest_bytes = MOST_VALUES / density.most if values <= MOST_VALUES else -1
-        # fastavro's compiled reader would overflow the stack, where Python's raises an error. Both
-        # are called directly, since `schemaless_reader` goes through the schema for each message.
-        self._read = _read_py_data if density.is_recursive else _read._read_data  # type: ignore[attr-defined]
+        self._read = _reader(parsed, density.is_recursive)
 
     @classmethod
     def from_file(cls, path: str) -> Callable[[bytes], Any]:
@@ -53,13 +53,9 @@ class AvroSchema:
     def read(self, payload: bytes, start: int) -> Any:
         if len(payload) > self._largest_bytes:
             raise self._too_large()
-        stream = BytesIO(payload)
-        stream.seek(start)
-        try:
-            value = self._read(stream, self._schema, self._named, None, OPTIONS)
-        except Exception as error:
-            raise _unreadable(error) from None
-        if stream.tell() < len(payload):
+        stream = BytesIO(payload[start:])
+        value = self._next(stream)
+        if stream.read(1):
             raise _unreadable(LEFT_OVER)
         return value
 
@@ -67,20 +63,33 @@ class AvroSchema:
         if len(block) > self._largest_bytes or count > max(len(block), 1):
             raise self._too_large()
         stream = BytesIO(block)
+        for _ in range(count):
+            yield self._next(stream)
+        if stream.read(1):
+            raise _unreadable(LEFT_OVER)
+
+    def _next(self, stream: BytesIO) -> Any:
         try:
-            for _ in range(count):
-                yield self._read(stream, self._schema, self._named, None, OPTIONS)
+            value = self._read(stream, self._schema, self._named, None, OPTIONS)
         except Exception as error:
             raise _unreadable(error) from None
-        if stream.tell() < len(block):
-            raise _unreadable(LEFT_OVER)
+        for name, per_millisecond in self._timestamps:
+            if value[name] is not None:
+                value[name] = Millis(value[name] // per_millisecond)
+        return value
 
     def _too_large(self) -> Rejection:
         return Rejection("too_large", f"by its schema, it could hold over {MOST_VALUES:,} values")
 
 
-def _read_py_data(stream: BytesIO, *how: Any) -> Any:
-    return _read_py.read_data(_read_py.BinaryDecoder(stream), *how)  # type: ignore[attr-defined, no-untyped-call]
+def _reader(schema: Any, is_recursive: bool) -> Any:
+    """One of fastavro's inner readers. `schemaless_reader` prepares the schema for each message."""
+    compiled: Any = _read
+    uncompiled: Any = _read_py
+    if is_recursive:  # The compiled one would overflow the stack, where this raises an error.
+        return lambda stream, *how: uncompiled.read_data(uncompiled.BinaryDecoder(stream), *how)
+    is_record = type(schema) is dict and schema["type"] == "record"
+    return compiled.read_record if is_record else compiled._read_data
 
 
 def _unreadable(error: Exception) -> Rejection:
@@ -132,7 +141,26 @@ def _with_ours(node: dict[str, Any]) -> dict[str, Any]:
     """Have a logical type read by `_register_logical_types`, and leave other users' alone."""
     if type(node.get("logicalType")) is str:
         node["logicalType"] = OURS + node["logicalType"]
-    return node
+    # fastavro compares these texts for every value, which is quicker if they are its own.
+    return {intern(key): intern(it) if type(it) is str else it for key, it in node.items()}
+
+
+def _take_timestamps(schema: Any) -> tuple[tuple[str, int], ...]:
+    """Make plain numbers of a record's own timestamps, and give their names and units.
+
+    Nearly every event has one, and fastavro takes as long over a logical type as over two fields.
+    """
+    taken = []
+    for field in schema.get("fields", ()) if type(schema) is dict else ():
+        branches = field["type"] if type(field["type"]) is list else [field["type"]]
+        kind, *others = [each for each in branches if each != "null"] or ["null"]
+        if not others and type(kind) is dict and kind["type"] == "long":
+            logical = str(kind.get("logicalType")).removeprefix(OURS)
+            if logical in PER_MILLISECOND:
+                taken.append((field["name"], PER_MILLISECOND[logical]))
+                plain = ["long" if each is kind else each for each in branches]
+                field["type"] = plain if branches is field["type"] else "long"
+    return tuple(taken)
 
 
 def _as_text(read: Callable[..., Any]) -> Callable[..., Any]:

@@ -9,17 +9,16 @@ from typing import Any
 from foreshock_worker.errors import UsageError
 from foreshock_worker.formats.catalogue import needing
 from foreshock_worker.formats.fields import headers_of
+from foreshock_worker.formats.protocol import Format
 from foreshock_worker.formats.rejection import Rejection
 from foreshock_worker.formats.schemas.json import loads
 from foreshock_worker.formats.settings import Input
+from foreshock_worker.formats.shape import Shape
 from foreshock_worker.formats.unparsed import unparsed
 
 ID_END, GUID_END = 5, 17
 KEY_HEADER, VALUE_HEADER = "__key_schema_id", "__value_schema_id"
 MOST_SCHEMAS = 1000
-
-# From a payload and its message to a document.
-Parse = Callable[[bytes, Any], Any]
 
 
 class Framing:
@@ -43,7 +42,7 @@ class Framing:
     def parse(self, payload: bytes, message: Any) -> Any:
         if in_header := header_of(message, self.header):
             payload = in_header + payload
-        end = GUID_END if payload.startswith(b"\1") else ID_END
+        end = GUID_END if payload and payload[0] == 1 else ID_END
         if len(payload) < end or payload[0] > 1:
             cause = "it names no schema; if none of the messages do, give --schema-file"
             raise unparsed(payload, self.format, ValueError(cause))
@@ -61,10 +60,8 @@ class Framing:
 
 def header_of(message: Any, name: str) -> Any:
     """The value of a message's header, or None."""
-    for each, value in () if message is None else headers_of(message):
-        if each == name:
-            return value
-    return None
+    headers = None if message is None else headers_of(message)
+    return dict(headers).get(name) if headers else None
 
 
 def _as_json(name: bytes, body: bytes) -> Any:
@@ -76,15 +73,26 @@ def _as_json(name: bytes, body: bytes) -> Any:
     raise Rejection("wrong_encoding", detail)
 
 
-def value_parser(given: Input, from_file: Callable[[str], Callable[[bytes], Any]]) -> Parse:
-    """For a format that cannot be read without a schema."""
-    if given.schema_file:
-        try:
-            read = from_file(given.schema_file)
-        except (OSError, Rejection) as error:
-            cause = error.strerror if isinstance(error, OSError) else error.detail
-            raise UsageError(f"schema-file: {given.schema_file}: {cause}") from None
-        return lambda payload, _: read(payload)
-    if not given.schema_registry:
-        raise UsageError("input-format: it needs a schema; set --schema-registry or --schema-file")
-    return Framing(given, VALUE_HEADER).parse
+class SchemaFormat(Format):
+    """A format that cannot be read without a schema. `from_file` reads the `schema-file`."""
+
+    def __init__(
+        self, shape: Shape, from_file: Callable[[str], Callable[[bytes], Any]] | None
+    ) -> None:
+        super().__init__(shape)
+        given = shape.input
+        self.framing = Framing(given, VALUE_HEADER)
+        self.read_bare = None
+        if from_file and given.schema_file:
+            try:
+                self.read_bare = from_file(given.schema_file)
+            except (OSError, Rejection) as error:
+                cause = error.strerror if isinstance(error, OSError) else error.detail
+                raise UsageError(f"schema-file: {given.schema_file}: {cause}") from None
+        elif from_file and not given.schema_registry:
+            raise UsageError(f"{shape.format} needs a schema: --schema-registry or --schema-file")
+
+    def parse(self, payload: Any, message: Any) -> Any:
+        if self.read_bare is None:
+            return self.framing.parse(payload, message)
+        return self.read_bare(payload)

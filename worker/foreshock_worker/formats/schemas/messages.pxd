@@ -5,7 +5,7 @@ cimport cython
 cdef class MessageType:
     cdef object from_string
     cdef str well_known
-    cdef dict members, defaults
+    cdef tuple members
 
     cpdef object parse(self, bytes payload)
     @cython.locals(fields=dict, member=Member)
@@ -14,8 +14,8 @@ cdef class MessageType:
 
 @cython.final
 cdef class Member:
-    cdef str name
-    cdef bint is_map, is_list, is_plain
+    cdef str name, attribute
+    cdef bint is_map, is_list, has_presence
     cdef MessageType type
     cdef dict names
 

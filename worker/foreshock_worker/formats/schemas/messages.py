@@ -3,7 +3,6 @@
 from typing import Any
 
 from google.protobuf import json_format, message_factory
-from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import DecodeError
 
 from foreshock_worker.formats.fields import Millis, Unset
@@ -15,9 +14,8 @@ AS_JSON = ("Struct", "Value", "ListValue", "Duration")
 
 
 class MessageType:
-    """`as_json` gives Protobuf's JSON names, enums as numbers, and no defaults.
+    """`as_json` gives Protobuf's JSON names, and enums as numbers, in place of their own names.
 
-    Otherwise fields have their own names, and one that is not set has its default, as in proto3.
     `known` holds the types made so far, since they may refer to each other.
     """
 
@@ -26,11 +24,7 @@ class MessageType:
         self.from_string = message_factory.GetMessageClass(descriptor).FromString
         is_well_known = descriptor.full_name.startswith(WELL_KNOWN)
         self.well_known = descriptor.name if is_well_known else None
-        self.members = {field: Member(field, as_json, known) for field in descriptor.fields}
-        implicit = [
-            each for each in descriptor.fields if not (each.has_presence or each.is_repeated)
-        ]
-        self.defaults = {} if as_json else {each.name: _default(each) for each in implicit}
+        self.members = tuple([Member(field, as_json, known) for field in descriptor.fields])
 
     def parse(self, payload: bytes) -> Any:
         try:
@@ -47,11 +41,10 @@ class MessageType:
                 return json_format.MessageToDict(message)
             if self.well_known.endswith("Value"):  # A wrapper, such as StringValue.
                 return message.value
-        fields = self.defaults.copy()
-        for field, value in message.ListFields():
-            member = self.members.get(field)
-            if member is not None:  # Else it is an extension.
-                fields[member.name] = value if member.is_plain else member.plain(value, room)
+        fields = {}
+        for member in self.members:
+            if not member.has_presence or message.HasField(member.attribute):
+                fields[member.name] = member.plain(getattr(message, member.attribute), room)
         return fields
 
 
@@ -59,6 +52,7 @@ class Member:
     """One field of a message type."""
 
     def __init__(self, field: Any, as_json: bool, known: dict[str, MessageType]) -> None:
+        self.attribute = field.name
         self.name = field.json_name if as_json else field.name
         self.is_map = bool(field.message_type and field.message_type.GetOptions().map_entry)
         self.is_list = field.is_repeated and not self.is_map
@@ -68,12 +62,12 @@ class Member:
             self.type = known.get(inner.full_name) or MessageType(inner, as_json, known)
         enum = None if as_json else item.enum_type
         self.names = {} if enum is None else {each.number: each.name for each in enum.values}
-        self.is_plain = not (field.is_repeated or self.names) and self.type is None
+        self.has_presence = field.has_presence
 
     def plain(self, value: Any, room: list[int]) -> Any:
         if not (self.is_map or self.is_list):
             return self._item(value, room)
-        room[0] -= len(value) * (1 if self.type is None else 2 + len(self.type.defaults))
+        room[0] -= len(value) * (1 if self.type is None else 2 + len(self.type.members))
         if room[0] < 0:
             raise Rejection("too_large", f"it holds over {MOST_VALUES:,} values")
         if self.is_map:
@@ -83,11 +77,6 @@ class Member:
     def _item(self, value: Any, room: list[int]) -> Any:
         if self.type is not None:
             return self.type.plain(value, room)
-        return self.names.get(value, value) if self.names else value
-
-
-def _default(field: Any) -> Any:
-    if field.enum_type is not None:
-        return field.enum_type.values[0].name
-    is_number = field.cpp_type not in (FieldDescriptor.CPPTYPE_BOOL, FieldDescriptor.CPPTYPE_STRING)
-    return Unset() if is_number else field.default_value
+        if self.names:
+            return self.names.get(value, value)
+        return Unset() if type(value) is int and value == 0 and not self.has_presence else value

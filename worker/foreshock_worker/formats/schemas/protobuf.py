@@ -59,7 +59,7 @@ class ProtobufSchema:
 
     def read(self, payload: bytes, start: int) -> Any:
         """A framed payload gives the place of its type in the file: a lone zero for the first."""
-        if payload[start : start + 1] == b"\0" and self._first:
+        if self._first and len(payload) > start and payload[start] == 0:
             return self._first(payload[start + 1 :])
         stream = BytesIO(payload[start:])
         try:
