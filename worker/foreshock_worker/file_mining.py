@@ -3,6 +3,7 @@
 import gc
 import os
 from collections import Counter
+from time import monotonic
 
 from foreshock.forest import Forest
 from foreshock.records import Finding, as_dicts
@@ -10,11 +11,16 @@ from foreshock.settings import Settings
 from foreshock_worker.advice.clear_rows import clear_rows
 from foreshock_worker.advice.free_text import free_text
 from foreshock_worker.config import Config
-from foreshock_worker.errors import UsageError, counted
+from foreshock_worker.errors import Failure, UsageError, counted
 from foreshock_worker.files.reading import read_aloud
 from foreshock_worker.files.unmatched import unmatched
-from foreshock_worker.formats.events import Events
+from foreshock_worker.memory import Memory, release_freed, resident_bytes, size_in_words
 from foreshock_worker.progress import Progress, say
+from foreshock_worker.topology_file import misfit_notes, read_topology
+
+# The share of the limit at which to give up trees, and how often to look.
+SHED_AT = 0.7
+LOOK_S = 0.02
 
 REFUSALS = {
     "too_old": "older than their key's horizon",
@@ -31,22 +37,55 @@ def refuse_to_overwrite(inputs: list[str], output: str | None) -> None:
         raise UsageError(f"--output: {output} is one of the input files")
 
 
-def load(config: Config, report_episodes: bool = True) -> tuple[Events, Forest]:
-    """The events of the files, and a forest that holds them. What it refuses is told."""
+def load(config: Config, report_episodes: bool = True) -> Forest:
+    """A forest that holds the events of the files. Advice, and what it refuses, are told."""
     settings = config.get(Settings)
+    forest, topology = Forest(settings, report_episodes), read_topology(settings.topology)
+    forest.set_topology(topology)
     # Nearly all that is built here lives to the end, so the collector would only walk it in vain.
     gc.set_threshold(1_000_000)
     events, account = read_aloud(config.args.files, config)
     misses = unmatched("--consequent", settings.consequent, events.types)
     for line in [*misses, *free_text(events.types), *clear_rows(account.samples)]:
         say(line)
-    forest = Forest(settings, report_episodes)
     refusals = forest.add(events.keys, events.types, events.times_ms, events.pools)
     for reason, count in Counter(reason for _, reason in refusals).items():
         say(f"Left out {counted(count, 'event')}: {REFUSALS.get(reason, reason)}")
-    return events, forest
+    for line in misfit_notes(topology, forest.places()):
+        say(line)
+    return forest
 
 
-def findings_of(forest: Forest) -> list[Finding]:
-    with Progress("Mining", "steps") as shown:
-        return as_dicts(forest.findings(shown.reach))
+def findings_of(forest: Forest, config: Config) -> list[Finding]:
+    limit_bytes, look_s = config.get(Memory).limit_bytes, 0.0
+
+    def after_step(done: int, total: int) -> None:
+        nonlocal look_s
+        shown.reach(done, total)
+        if monotonic() >= look_s:
+            _keep_within(limit_bytes, forest)
+            look_s = monotonic() + LOOK_S
+
+    try:
+        with Progress("Mining", "steps") as shown:
+            return as_dicts(forest.findings(after_step))
+    except MemoryError:
+        raise _out_of_memory(limit_bytes) from None
+
+
+def _keep_within(limit_bytes: int, forest: Forest) -> None:
+    """Trees go first, which costs no significant rule. Histories never do."""
+    excess_bytes = resident_bytes() - int(SHED_AT * limit_bytes)
+    forest.short_of_memory = excess_bytes > 0
+    if excess_bytes > 0:
+        forest.shed(excess_bytes)
+        release_freed()
+        if resident_bytes() > limit_bytes:
+            raise _out_of_memory(limit_bytes)
+
+
+def _out_of_memory(limit_bytes: int) -> Failure:
+    return Failure(
+        f"mining needs more than the {size_in_words(limit_bytes)} of --max-memory; "
+        "raise that, or mine less with --horizon, --where or a higher --min-support"
+    )

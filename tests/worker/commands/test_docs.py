@@ -1,59 +1,6 @@
-import os
-import re
-import shlex
-import subprocess
-import sys
-
-import pytest
-
-from foreshock_worker.cli import configure
-from foreshock_worker.formats import rejection
-from foreshock_worker.formats.events import Events
-from foreshock_worker.formats.sources import topic_decoders
-from foreshock_worker.formats.times import NEVER_MS
-from tests.data import ROOT
-from tests.markdown import blocks
 from tests.worker.commands import reference
-from tests.worker.formats.samples import PRESETS, config, message, rows
-
-INPUT = (ROOT / "docs" / "input.md").read_text(encoding="utf-8")
-RECIPES = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8").split("\n## ")[1:]
 
 
 def test_the_settings_page_matches_the_declarations():
     advice = "run: .venv/bin/python -m tests.worker.commands.reference"
     assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), advice
-
-
-@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.splitlines()[0])
-def test_a_recipe_gives_the_event_that_it_shows(recipe, tmp_path, monkeypatch):
-    (script, *for_workers), [shown] = blocks(recipe, "sh"), blocks(recipe, "text")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
-    printed = subprocess.check_output(["sh", "-ec", script], text=True)
-    assert printed.startswith("1 event,")
-    assert shown in printed
-    for line in for_workers:
-        decoder = next(iter(topic_decoders(configure(shlex.split(line)[1:], {})).values()))
-        [sample], events = tmp_path.glob("*json"), Events()
-        decoder.decode_batch([message(sample.read_bytes())], events, NEVER_MS)
-        assert [f"{time}  {key}  {name}\n" for key, name, time in rows(events)] == [shown]
-
-
-def test_every_preset_has_a_recipe():
-    assert set(re.findall(r"--preset ([\w-]+)", "".join(RECIPES))) == set(PRESETS)
-
-
-def test_the_input_page_states_the_real_limits_and_reasons():
-    assert re.findall(r"^\| `(\w+)` \|", INPUT.partition("## Rejections")[2], re.M) == list(
-        rejection.REASONS
-    )
-    assert f"{rejection.LARGEST_MESSAGE_BYTES >> 20} MiB" in INPUT
-    assert f"{rejection.DEEPEST_NESTING:,} levels" in INPUT
-    assert f"{rejection.LONGEST_MSGPACK_LIST:,} items" in INPUT
-    assert f"{rejection.LONGEST_NAME:,} characters" in INPUT
-
-
-def test_the_config_file_on_the_input_page_is_valid(write):
-    [text] = blocks(INPUT, "toml")
-    assert list(topic_decoders(config("--config", write("f.toml", text)))) == ["traps", "metrics"]

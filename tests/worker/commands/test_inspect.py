@@ -74,6 +74,16 @@ def test_only_rows_that_follow_a_raise_are_taken_for_clears(
     assert advised in out + err if advised else "--where" not in out + err
 
 
+def test_free_text_leads_to_templates_which_are_shown_with_examples(foreshock, write):
+    path = write("a.csv", table(("k", f"disk {n} is full", n) for n in range(30)))
+    assert "--templates reads 'disk 0 is full' as" in foreshock("inspect", path).out
+    assert "--templates" in foreshock("mine", path, "--rules", "none").err
+    out = foreshock("inspect", path, "--templates").out
+    assert "1 template\n  30  disk <*> is full\n        as in: disk 0 is full\n" in out
+    assert "--templates" not in out
+    assert "--ignore 'disk <[*]> is full'" in out
+
+
 def test_a_name_cannot_drive_the_terminal(foreshock, write):
     path = write("a.csv", table([("a", "\x1b[2Jx", 1), ("a", "b", "\x1b[2J")]))
     for name in ("inspect", "mine"):
@@ -96,7 +106,7 @@ def test_a_topics_latest_messages_are_read_and_no_offset_is_committed(foreshock,
 
     def ask():
         with suppress(KafkaException):  # A new broker's group coordinator takes a while to load.
-            offsets.extend(site.cluster.positions("reader", places).values())
+            offsets.extend(site.cluster.committed_offsets("reader", places).values())
         return offsets
 
     wait_for(ask, "the group's offsets")

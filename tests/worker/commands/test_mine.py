@@ -1,5 +1,6 @@
 import json
 import random
+import sys
 
 import pytest
 
@@ -56,7 +57,7 @@ def test_explain_prints_its_answer_in_place_of_the_findings(foreshock, write):
 @pytest.mark.parametrize(
     ("rows", "advice"),
     [
-        (cascades(lag_s=900), "a longer --span"),
+        ([("k", f"t{n % 2}", n * 400_000) for n in range(30)], "a longer --max-lead"),
         ([row for n in range(50) for row in cascades(f"sw{n}", times=1)], "--pool all"),
         ([("k", f"error {n}", n) for n in range(30)], "another --type-field"),
         ([(n, f"t{n % 2}", n) for n in range(30)], "a broader --key-field"),
@@ -69,6 +70,26 @@ def test_with_no_rules_it_says_what_to_try(foreshock, write, rows, advice):
     assert code == 0
     assert advice in err and advice not in out
     assert foreshock("mine", path, "--rules", "none").err == ""
+
+
+def test_advice_comes_before_the_listing(foreshock, write, monkeypatch):
+    monkeypatch.setattr("sys.stderr", sys.stdout)
+    out = foreshock("mine", write("a.csv", table(("k", "tick", n * n) for n in range(30)))).out
+    assert out.startswith("No rules in 30 events") and "tick" in out
+
+
+def test_a_topology_gives_rules_between_neighbours_and_names_the_keys_it_lacks(foreshock, write):
+    rows = [("core" if name == "crc" else "leaf", name, at) for _, name, at in cascades()]
+    flags = ["--pool", "all", "--topology", write("links.csv", "a,b\ncore,leaf\n")]
+    path = write("a.csv", table([*rows, ("stray", "crc", 5)]))
+    ended = foreshock("mine", path, *flags, "--format", "jsonl")
+    assert [rule["scope"] for rule in findings(ended, "rule")] == ["neighbour"]
+    assert "no neighbours to 1 key: stray" in ended.err
+
+
+def test_mining_that_cannot_fit_names_the_limit(foreshock, write):
+    code, out, err = foreshock("mine", write("a.csv", table(cascades())), "--max-memory", "1MiB")
+    assert (code, out) == (1, "") and "1 MiB of --max-memory" in err
 
 
 def test_a_shortened_tree_is_told_on_standard_error(foreshock, write):

@@ -36,6 +36,14 @@ def test_each_form_gives_the_same_events_from_a_file_and_standard_input(write, m
     assert read(write(name, FORMS[name])) == read("-") == ROWS
 
 
+@pytest.mark.parametrize("indent", [None, 1])
+def test_json_that_is_longer_than_one_piece_loses_no_record(write, indent):
+    records = [{"key": "é" * (n % 90 + 1), "type": "a", "time": n, "x": None} for n in range(3000)]
+    for whole, flags in ((records, []), ({"all": records}, ["--each", "all"])):
+        path = write("a.json", json.dumps(whole, indent=indent))
+        assert [key for key, _, _ in read(path, *flags)] == [each["key"] for each in records]
+
+
 def test_files_of_several_formats_add_up(write):
     packed = write("c.msgpack", b"".join(map(msgpack.packb, RECORDS)))
     paths = [write("a.csv", TABLE), write("empty.csv", ""), write("b.json", LINES), packed]

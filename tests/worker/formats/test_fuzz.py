@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import random
+from itertools import pairwise
 
 import msgpack
 import orjson
@@ -13,6 +14,17 @@ from foreshock_worker.errors import UsageError
 from foreshock_worker.files.reading import read_files
 from foreshock_worker.formats.rejection import LONGEST_NAME, REASONS
 from tests.worker.formats.samples import AT, PRESETS, SHAPES, config, decode, message, rows
+from tests.worker.formats.schemas import (
+    ALARM_AVRO,
+    ALARM_PROTO,
+    avro,
+    container,
+    framed,
+    protobuf_alarm,
+    register,
+)
+from tests.worker.formats.test_otlp import in_protobuf, request
+from tests.worker.formats.test_syslog import LINES
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1"))
 PLAIN = {"key": "sw1", "type": "down", "time": AT, "site": "a", "temp": 90}
@@ -45,6 +57,9 @@ FILES = {
     "packed.msgpack": msgpack.packb(PLAIN) * 2,
     "timed.spmf": b"@ITEM=1=one\n1 2|5\n2 007|6\n",
     "marked.txt": b"5#1 2\n6#3",
+    "messages.log": b"\n".join(line.encode() for line in LINES),
+    "alarms.avro": container(ALARM_AVRO, [{"key": "k", "type": "a", "time": 1}] * 3, "deflate"),
+    "plain.avro": container(ALARM_AVRO, [{"key": "k", "type": "a", "time": 1}] * 3),
     "baskets": b"1 2\n3\n",
     "zipped.csv.gz": gzip.compress(b"key,type,time\na,b,1\n", mtime=0),
 }
@@ -91,7 +106,11 @@ def fuzz_messages(documents, input_format, flags):
         )
         for _ in range(1000 * ROUNDS)
     ]
-    found, outcome = decode(messages, "--input-format", input_format, *flags)
+    assert_read_or_rejected(messages, "--input-format", input_format, *flags)
+
+
+def assert_read_or_rejected(messages, *flags):
+    found, outcome = decode(messages, *flags)
     assert_can_be_stored(found)
     assert outcome.rejected
     for _, reason, detail in outcome.rejected:
@@ -121,15 +140,46 @@ def test_a_damaged_reading_gives_events_or_a_rejection(write, input_format, monk
     fuzz_messages([PLAIN], input_format, ["--config", "f.toml"])
 
 
+def with_damage(payloads, seed):
+    """Their Kafka keys are damaged payloads too."""
+    pick = random.Random(seed)
+    damaged = [with_odd_bytes(pick.choice(payloads), pick) for _ in range(2000 * ROUNDS)]
+    return [message(value, key=key) for key, value in pairwise(damaged)]
+
+
+@pytest.mark.parametrize("flags", [[], ["--templates"], ["--key-field", "@key"]])
+def test_a_damaged_log_line_gives_an_event_or_a_rejection(flags):
+    messages = with_damage([line.encode() for line in LINES], str(flags))
+    assert_read_or_rejected(messages, "--input-format", "syslog", *flags)
+
+
+def test_a_damaged_framed_message_gives_events_or_a_rejection(registry):
+    register(registry, 1, ALARM_AVRO)
+    register(registry, 2, ALARM_PROTO, "PROTOBUF")
+    register(registry, 3, {}, "JSON")
+    payloads = [
+        framed(1, avro(ALARM_AVRO, {"key": None, "type": "a", "time": 1})),
+        framed(2, b"\2\0" + protobuf_alarm("", "a", 1)),
+        framed(3, orjson.dumps(PLAIN)),
+    ]
+    flags = ["--input-format", "avro", "--schema-registry", registry.url]
+    # Each schema is asked for before the damaged ids use up the registry's patience.
+    assert_read_or_rejected([*map(message, payloads), *with_damage(payloads, 1)], *flags)
+
+
+def test_damaged_otlp_in_protobuf_gives_events_or_a_rejection():
+    assert_read_or_rejected(with_damage([in_protobuf(request())], 1), "--preset", "otlp")
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_a_damaged_file_gives_events_bad_rows_or_a_clear_error(write, name):
     pick, given = random.Random(name), config()
     for _ in range(300 * ROUNDS):
         path = write(name, with_odd_bytes(FILES[name], pick))
         try:
-            events, tally = read_files([str(path)], given)
+            events, account = read_files([str(path)], given)
         except UsageError as error:
             assert str(error).startswith(str(path))
         else:
             assert_can_be_stored(rows(events))
-            assert tally.reasons.keys() <= set(REASONS)
+            assert account.reasons.keys() <= set(REASONS)

@@ -41,8 +41,8 @@ def main(config: Config) -> int:
 
 def _mined(config: Config) -> list[Finding]:
     file_mining.refuse_to_overwrite(config.args.files, config.args.output)
-    _, forest = file_mining.load(config, report_episodes=False)
-    return file_mining.findings_of(forest)
+    forest = file_mining.load(config, report_episodes=False)
+    return file_mining.findings_of(forest, config)
 
 
 def _live(config: Config) -> list[Finding]:

@@ -14,15 +14,15 @@ from foreshock.settings import Settings
 from foreshock_worker.config import Config
 from foreshock_worker.errors import UsageError, did_you_mean, printable, quoted
 from foreshock_worker.file_mining import findings_of, load, refuse_to_overwrite
-from foreshock_worker.formats.events import Events
 from foreshock_worker.formats.settings import Files, Input
 from foreshock_worker.formats.spelling import as_it_looks
+from foreshock_worker.memory import Memory
 from foreshock_worker.output import write_findings
 from foreshock_worker.output.settings import Output
 from foreshock_worker.parameters import FilesArgument
 from foreshock_worker.progress import say
 
-GROUPS = (Input, Files, Settings, Output)
+GROUPS = (Input, Files, Settings, Memory, Output)
 PARAMETERS = (
     FilesArgument(),
     click.Option(["--explain"], nargs=2, metavar="A B", help="say why A => B is a rule, or is not"),
@@ -32,18 +32,18 @@ PARAMETERS = (
 def main(config: Config) -> int:
     settings, output = config.get(Settings), config.get(Output)
     refuse_to_overwrite(config.args.files, output.output)
-    events, forest = load(config)
+    forest = load(config)
     if config.args.explain:
-        _explain(forest, events, *map(as_it_looks, config.args.explain))
+        _explain(forest, *map(as_it_looks, config.args.explain))
         return 0
-    findings = findings_of(forest)
+    findings = findings_of(forest, config)
     # Or the collector would walk all this once more as Python exits.
     gc.freeze()
     advice = []
     if settings.rules != "none" and not any(each["kind"] == "rule" for each in findings):
         from foreshock_worker.advice.no_rules import what_to_try
 
-        advice = what_to_try(events, settings)
+        advice = what_to_try(forest, settings)
     # Before the findings, which may be long, or be cut short by a pipe.
     for line in [*(notice.text for notice in forest.notices()), *advice]:
         say(line)
@@ -51,8 +51,8 @@ def main(config: Config) -> int:
     return 0
 
 
-def _explain(forest: Forest, events: Events, cause: str, effect: str) -> None:
-    known = set(events.types)
+def _explain(forest: Forest, cause: str, effect: str) -> None:
+    known = {name for _, _, types, _ in forest.events() for name in set(types)}
     for name in (cause, effect):
         if name not in known:
             raise UsageError(f"--explain: no event is a {quoted(name)}{did_you_mean(name, known)}")

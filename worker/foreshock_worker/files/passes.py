@@ -30,7 +30,8 @@ class FileSink(Sink):
     def reject(self, rejection: Rejection) -> None:
         if isinstance(rejection, UnknownDateOrder):
             raise rejection
-        self.faults.reject(f"{self._label} {self.place}", rejection.reason, rejection.detail)
+        detail = f"in {self.part}, {rejection.detail}" if self.part else rejection.detail
+        self.faults.reject(f"{self._label} {self.place}", rejection.reason, detail)
         self._bad += 1
         if self._bad > MOST_BAD_ROWS and not (self._patient and len(self.keys) > self._start):
             raise UsageError(

@@ -5,6 +5,7 @@ cdef class Sink:
     cdef readonly object events
     cdef readonly list keys, types, times_ms, sample
     cdef readonly dict originals
+    cdef public str part
     cdef bint wants_examples
     cdef readonly long long earliest_ms, latest_ms, first_ms, last_ms
     cdef readonly Py_ssize_t filtered, ignored, keyless, null, sample_room, place

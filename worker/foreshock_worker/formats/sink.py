@@ -40,6 +40,8 @@ class Sink:
         self.originals: dict[str, str] = {}
         # The line or the number of the record that a file's format is reading.
         self.place = 0
+        # The part of the file that the place is in, such as a sheet, if it has several.
+        self.part = ""
 
     def append(self, key: str, name: str, time_ms: int, pool: str | None) -> None:
         self.keys.append(key)

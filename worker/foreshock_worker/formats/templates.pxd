@@ -20,7 +20,7 @@ cdef class Masks:
 )
 cpdef str template_of(str line)
 
-cdef inline bint _is_separator(Py_UCS4 letter) noexcept
+cdef bint _is_separator(Py_UCS4 letter) noexcept
 
 cdef bint _only_joins(str line, Py_ssize_t start, Py_ssize_t end) noexcept
 

@@ -43,6 +43,7 @@ class Xlsx(Format):
             except NoHeader as refusal:
                 refusals.append(refusal)
             else:
+                sink.part = sheet.title if len(sheets) > 1 else ""
                 below = chain(head[header.lines_above + 1 :], rows)
                 read_rows(_fitted(below, len(header.names)), header, mappers(header), sink)
         if refusals and len(refusals) == len(sheets):
