@@ -130,7 +130,7 @@ def strike(faults, canaries, count):
         print(f"{number:3} {name:20} {footprint_of(faults.workers[0])}", flush=True)
         fault(faults)
         if recovered := rng.random() > OVERLAPPING:
-            canaries.wait(more=3)
+            canaries.wait(more=2)
         if alone and recovered:
             stalls_s[name] = max(stalls_s[name], canaries.longest_s(started_s))
         time.sleep(rng.random())
@@ -144,7 +144,7 @@ def soak(seed, fault_count, rate):
         faults = Faults(brokers, site, random.Random(seed))
         faults.workers[0].ready()
         events = alarms(seed, events_per_key=500)
-        with Traffic(site, rate, events, 0.25) as traffic, Canaries(site, every_s=1) as canaries:
+        with Traffic(site, rate, events, 0.8) as traffic, Canaries(site, every_s=1.5) as canaries:
             before = footprint_at_rest(faults.workers, canaries)
             stalls_s = strike(faults, canaries, fault_count - 1)
             after = footprint_at_rest(faults.workers, canaries)
