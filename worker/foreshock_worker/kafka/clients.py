@@ -27,6 +27,8 @@ SHARED = {
     "enable.metrics.push": False,
     # A topic made by accident would have the broker's settings, which may lose state.
     "allow.auto.create.topics": False,
+    # A new topic is found this soon, and so is the successor of a leader that has gone silent.
+    "topic.metadata.refresh.interval.ms": 5000,
 }
 PRODUCING = {
     "acks": "all",
@@ -34,6 +36,8 @@ PRODUCING = {
     "compression.type": "lz4",
     "message.max.bytes": LARGEST_MESSAGE_BYTES,
     "retry.backoff.ms": 10,
+    # Only a timeout makes a producer look for the successor of a coordinator that has gone silent.
+    "socket.timeout.ms": 15_000,
     # Time for a large snapshot. Readers wait this long only if a partition gets no next owner.
     "transaction.timeout.ms": 300_000,
     "queue.buffering.max.kbytes": 64 * 1024,
@@ -52,8 +56,6 @@ CONSUMING = {
     # Small compressed messages swell a hundredfold once fetched. Two batches ahead is enough.
     "queued.min.messages": 40_000,
     "max.partition.fetch.bytes": 256 * 1024,
-    # A topic that is made later is found this soon.
-    "topic.metadata.refresh.interval.ms": 10_000,
 }
 
 log = logging.getLogger("librdkafka")
