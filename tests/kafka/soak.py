@@ -1,4 +1,4 @@
-"""Random faults under traffic on three brokers, and then a comparison with `mine`.
+"""Random faults under traffic on three brokers, and then a comparison with `mine` and a replay.
 
     python -m tests.kafka.soak [--seed N] [--faults N] [--rate EVENTS_A_SECOND]
 
@@ -10,22 +10,21 @@ import argparse
 import random
 import signal
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from tests.kafka.agreement import assert_agrees, mine
 from tests.kafka.brokers import Brokers
 from tests.kafka.canaries import Canaries
 from tests.kafka.process import descriptors_of, threads_of
+from tests.kafka.replay import RoutedCopy
 from tests.kafka.site import Site
-from tests.kafka.traffic import Traffic, alarms
+from tests.kafka.traffic import Traffic, alarms, with_live_keys
 
 WORKERS = 3
 PARTITIONS = 6
+INPUT_PARTITIONS = 5
 FLAGS = ["--partitions", PARTITIONS, "--snapshot-every", "10s"]
-# Longer than their sessions, so that the group drops a frozen worker, and the cluster a broker.
-FREEZE_WORKER_S = 22
-FREEZE_BROKER_S = 11
 # This share of the faults is followed by the next before the workers have recovered.
 OVERLAPPING = 0.25
 # A few clients are made only when first needed, and the histories grow. A client that leaked at
@@ -36,9 +35,9 @@ SPARE_MB = 100
 
 
 class Faults:
-    def __init__(self, brokers, site, rng):
-        self.brokers, self.site, self.rng = brokers, site, rng
-        self.workers = [site.launch(*FLAGS) for _ in range(WORKERS)]
+    def __init__(self, brokers, site, workers, canaries, rng):
+        self.brokers, self.site, self.workers = brokers, site, workers
+        self.canaries, self.rng = canaries, rng
 
     def kill_a_worker(self):
         self._replace(self.rng.randrange(1, WORKERS), lambda worker: worker.kill())
@@ -52,10 +51,10 @@ class Faults:
         self.workers = [self.site.launch(*FLAGS) for _ in range(WORKERS)]
 
     def freeze_a_worker(self):
-        self._freeze(self.rng.choice(self.workers).process, FREEZE_WORKER_S)
+        self._freeze(self.rng.choice(self.workers).process)
 
     def freeze_a_broker(self):
-        self._freeze(self.rng.choice(self.brokers.each).process, FREEZE_BROKER_S)
+        self._freeze(self.rng.choice(self.brokers.each).process)
         self.brokers.wait_until_in_sync()
 
     def restart_a_broker(self):
@@ -78,9 +77,10 @@ class Faults:
         end(worker)
         self.workers[number] = self.site.launch(*FLAGS)
 
-    def _freeze(self, process, seconds):
+    def _freeze(self, process):
+        """It wakes once the work has gone on without it."""
         process.send_signal(signal.SIGSTOP)
-        time.sleep(seconds)
+        self.canaries.wait(more=INPUT_PARTITIONS + 1)
         process.send_signal(signal.SIGCONT)
 
 
@@ -122,9 +122,10 @@ def footprint_at_rest(workers, canaries):
     return footprint_of(workers[0])
 
 
-def strike(faults, canaries, count):
+def strike(faults, count):
     """Gives the longest stall after each kind of fault, where it overlapped no other."""
-    rng, stalls_s, recovered = faults.rng, defaultdict(float), True
+    rng, canaries = faults.rng, faults.canaries
+    stalls_s, recovered = defaultdict(float), True
     for number, fault in enumerate(rng.choices(list(WEIGHTS), WEIGHTS.values(), k=count), 1):
         name, started_s, alone = fault.__name__.replace("_", " "), time.monotonic(), recovered
         print(f"{number:3} {name:20} {footprint_of(faults.workers[0])}", flush=True)
@@ -139,27 +140,39 @@ def strike(faults, canaries, count):
     return stalls_s
 
 
+def endure(brokers, site, workers, seed, fault_count, rate):
+    """Gives the events that were sent, and one worker's footprint before and after the faults."""
+    events = with_live_keys(alarms(seed, events_per_key=500))
+    with Traffic(site, rate, events, 0.8) as traffic, Canaries(site, every_s=1.5) as canaries:
+        faults = Faults(brokers, site, workers, canaries, random.Random(seed))
+        before = footprint_at_rest(workers, canaries)
+        stalls_s = strike(faults, fault_count - 1)
+        after = footprint_at_rest(workers, canaries)
+        restores = workers[0].metric("restore_seconds_count")
+        print(f"{fault_count:3} kill every worker", flush=True)
+        faults.kill_every_worker()
+        canaries.wait()
+    for name, stall_s in sorted(stalls_s.items()):
+        print(f"The longest stall after '{name}' was {stall_s:.0f} s.")
+    print(f"The longest of all, with faults that overlapped, was {canaries.longest_s():.0f} s.")
+    print(f"One worker went from {before}, through {restores:.0f} restores, to {after}.")
+    return traffic.sent + canaries.sent, before, after
+
+
 def soak(seed, fault_count, rate):
-    with Brokers() as brokers, Site(brokers.address, input_partitions=5, patient=True) as site:
-        faults = Faults(brokers, site, random.Random(seed))
-        faults.workers[0].ready()
-        events = alarms(seed, events_per_key=500)
-        with Traffic(site, rate, events, 0.8) as traffic, Canaries(site, every_s=1.5) as canaries:
-            before = footprint_at_rest(faults.workers, canaries)
-            stalls_s = strike(faults, canaries, fault_count - 1)
-            after = footprint_at_rest(faults.workers, canaries)
-            restores = faults.workers[0].metric("restore_seconds_count")
-            print(f"{fault_count:3} kill every worker", flush=True)
-            faults.kill_every_worker()
-            canaries.wait()
-        for name, stall_s in sorted(stalls_s.items()):
-            print(f"The longest stall after '{name}' was {stall_s:.0f} s.")
-        print(f"The longest of all, with faults that overlapped, was {canaries.longest_s():.0f} s.")
-        print(f"One worker went from {before}, through {restores:.0f} restores, to {after}.")
-        assert not site.records(site.names.rejected), "`mine` would take what the workers rejected"
-        mined = mine(sent := traffic.sent + canaries.sent)
-        assert_agrees(site, mined, timeout_s=600)
-    print(f"No difference in {len(mined):,} findings: {len(sent):,} events, {fault_count} faults.")
+    with Brokers() as brokers, Site(brokers.address, INPUT_PARTITIONS, patient=True) as site:
+        workers = [site.launch(*FLAGS) for _ in range(WORKERS)]
+        workers[0].ready()
+        with RoutedCopy(site) as copy:
+            sent, before, after = endure(brokers, site, workers, seed, fault_count, rate)
+            assert not site.records(site.names.rejected), "`mine` would take what was rejected"
+            assert_agrees(site, mined := mine(sent), timeout_s=600)
+        print(f"No difference in {len(mined):,} findings from {len(sent):,} events.")
+        records, left_out = copy.assert_published_as_replayed()
+    kinds = Counter(record["kind"] for record in records)
+    print(f"No difference in {kinds['warning']:,} warnings and {kinds['incident']:,} incidents.")
+    if left_out:
+        print(f"Partitions {left_out} were trimmed before they were copied, and not replayed.")
     assert after.threads <= before.threads + SPARE_THREADS, "threads have leaked"
     assert after.descriptors <= before.descriptors + SPARE_DESCRIPTORS, "descriptors have leaked"
     assert after.memory_mb <= before.memory_mb + SPARE_MB, "memory has leaked"
@@ -169,7 +182,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--faults", type=int, default=100)
-    parser.add_argument("--rate", type=int, default=60)
+    parser.add_argument("--rate", type=int, default=40)
     args = parser.parse_args()
     # So that the brokers and workers are stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -2,6 +2,7 @@
 
 import random
 import threading
+from collections import deque
 from itertools import count, islice
 
 from foreshock.values import DAY_MS
@@ -30,6 +31,23 @@ def alarms(seed=0, events_per_key=200):
             yield key, "down", at + rng.randrange(20_000, 30_000)
         else:
             yield from [(key, rng.choice(NOISE), at)] * rng.choice([1] * 19 + [2])
+
+
+def with_live_keys(events, every=150, lag_ms=60_000):
+    """Among the events, new keys that will be warned about. Take them at the pace they are sent.
+
+    Each gets a past in which `effect` follows `cause`, then its cause now. Two in three get their
+    effect when it is due.
+    """
+    due = deque()
+    for number in count():
+        yield from cascades(f"live{number}", times=12, lag_ms=lag_ms)
+        yield from islice(events, every)
+        yield f"live{number}", "cause", (at := now_ms())
+        if number % 3:
+            due.append((f"live{number}", "effect", at + lag_ms))
+        while due and due[0][2] <= now_ms():
+            yield due.popleft()
 
 
 def some_alarms(number, seed=0):
