@@ -9,6 +9,12 @@ cdef Ints UNUSED
 
 @cython.final
 @cython.no_gc
+cdef class Met:
+    cdef Ints events, types, children
+
+
+@cython.final
+@cython.no_gc
 cdef class Nodes:
     cdef Rows rows
     cdef Ints slots, twins, passed, keys
@@ -29,11 +35,12 @@ cdef class Nodes:
     @cython.locals(node=int)
     cdef int step(self, int parent, int type_id, int weight) except -1
 
-    cdef bint has_only_leaves(self, int parent) noexcept
-
-    @cython.locals(place=Py_ssize_t)
-    cdef int add_each(
-        self, int parent, Ints types, Py_ssize_t start, Py_ssize_t stop, int weight
+    @cython.locals(
+        types=cython.p_int, events=cython.p_int, children=cython.p_int, kept=Py_ssize_t,
+        place=Py_ssize_t, node=int,
+    )
+    cdef Py_ssize_t step_each(
+        self, int parent, Met met, Py_ssize_t start, Py_ssize_t stop, int weight
     ) except -1
 
     @cython.locals(node=int)

@@ -20,6 +20,13 @@ FIRST_SLOTS = 16
 UNUSED = Ints()
 
 
+class Met:
+    """The events that a look back has met, one for each type: a run for each level of a descent."""
+
+    def __init__(self, size: int) -> None:
+        self.events, self.types, self.children = Ints(size), Ints(size), Ints(size)
+
+
 class Nodes:
     def __init__(self, pool: "Nodes | None", limit: int) -> None:
         self.rows = Rows(FIRST_SLOTS)
@@ -69,14 +76,19 @@ class Nodes:
             self.add(node, weight)
         return node if self.is_followed(node) else 0
 
-    def has_only_leaves(self, parent: int) -> bool:
-        """Whether no walk goes on below any child, even one that it has yet to make."""
-        return self.pool is None and self.length(parent) >= self.deepest_open
+    def step_each(self, parent: int, met: Met, start: int, stop: int, weight: int) -> int:
+        """`step` for a range of met types. Most counting is done in this one tight loop.
 
-    def add_each(self, parent: int, types: Ints, start: int, stop: int, weight: int) -> None:
-        """Add to the children of these types. Most counting is done in this one tight loop."""
+        The children below which the walk goes on, and their events, move to the front of the range.
+        Gives where they end. No branch decides that, as the processor would often guess it wrong.
+        """
+        types, events, children, kept = met.types.at, met.events.at, met.children.at, start
         for place in range(start, stop):
-            self.add(self.child(parent, types.at[place]), weight)
+            node = self.child(parent, types[place])
+            self.add(node, weight)
+            children[kept], events[kept] = node, events[place]
+            kept += self.is_followed(node)
+        return kept
 
     def pop_touched(self) -> int:
         """A node whose count may have changed, or 0. The pool learns of the change here."""

@@ -1,7 +1,7 @@
 cimport cython
 
 from foreshock.episodes.trees.keyed cimport KeyTree
-from foreshock.episodes.trees.nodes cimport Nodes
+from foreshock.episodes.trees.nodes cimport Met, Nodes
 
 cdef int CLOSED, OPEN, OPENING
 
@@ -38,11 +38,17 @@ cdef class SerialTree(KeyTree):
 
     @cython.locals(
         times=cython.p_longlong, types=cython.p_int, seen=cython.p_longlong, fronts=cython.p_int,
-        met_events=cython.p_int, met_types=cython.p_int, counted=bint,
-        stamp=cython.longlong, older=cython.longlong, front=int, type_id=int, child=int, weight=int,
+        met_events=cython.p_int, met_types=cython.p_int,
+        stamp=cython.longlong, older=cython.longlong, front=int, type_id=int,
         bottom=Py_ssize_t, i=Py_ssize_t, place=Py_ssize_t,
     )
     @cython.final
     cdef int _look_back(
         self, int node, Py_ssize_t start, long long parent_older, Py_ssize_t top
+    ) except -1
+
+    @cython.locals(met=Met, kept=Py_ssize_t, place=Py_ssize_t, type_id=int, child=int)
+    @cython.final
+    cdef Py_ssize_t _step_towards_opening(
+        self, int node, Py_ssize_t start, Py_ssize_t stop
     ) except -1

@@ -87,7 +87,7 @@ class SerialTree(KeyTree):
         """
         times, types = self.history.times.at, self.history.types.at
         seen, fronts = self.work.seen.at, self.work.fronts.at
-        met_events, met_types = self.work.met_events.at, self.work.met_types.at
+        met_events, met_types = self.work.met.events.at, self.work.met.types.at
         self.work.stamp += 1
         stamp, front, older, bottom = self.work.stamp, types[start], self.earliest, top
         i = start - 1
@@ -103,12 +103,20 @@ class SerialTree(KeyTree):
             seen[type_id] = stamp
             i -= 1
 
-        counted = not self.nodes.opening or self.nodes.is_opening(node)
-        if counted and self.nodes.has_only_leaves(node):
-            self.nodes.add_each(node, self.work.met_types, bottom, top, self.weight)
+        if not self.nodes.opening or self.nodes.is_opening(node):
+            top = self.nodes.step_each(node, self.work.met, bottom, top, self.weight)
         else:
-            for place in range(bottom, top):
-                weight = self.weight if counted or fronts[met_types[place]] == OPENING else 0
-                child = self.nodes.step(node, met_types[place], weight)
-                if child and not self.nodes.stopped:
-                    self._look_back(child, met_events[place], older, top)
+            top = self._step_towards_opening(node, bottom, top)
+        for place in range(bottom, top):
+            if not self.nodes.stopped:
+                self._look_back(self.work.met.children.at[place], met_events[place], older, top)
+
+    def _step_towards_opening(self, node: int, start: int, stop: int) -> int:
+        """`step_each` below a node that was open before: only an opening type is new to it."""
+        met, kept = self.work.met, start
+        for place in range(start, stop):
+            type_id = met.types.at[place]
+            child = self.nodes.step(node, type_id, self.work.fronts.at[type_id] == OPENING)
+            met.children.at[kept], met.events.at[kept] = child, met.events.at[place]
+            kept += child != 0
+        return kept

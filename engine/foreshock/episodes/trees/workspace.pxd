@@ -1,5 +1,6 @@
 cimport cython
 
+from foreshock.episodes.trees.nodes cimport Met
 from foreshock.episodes.trees.window cimport Window
 from foreshock.vectors cimport Ints, Longs
 
@@ -12,6 +13,7 @@ cdef class Workspace:
     cdef readonly int min_support, longest, budget, type_count
     cdef long long stamp
     cdef Longs seen
-    cdef Ints fronts, met_events, met_types, path, taken
+    cdef Ints fronts, path, taken
+    cdef Met met
 
     cpdef int fit(self, int type_count) except -1

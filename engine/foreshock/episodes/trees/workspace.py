@@ -1,5 +1,6 @@
 """What the trees of a forest share: the settings as C numbers, and scratch memory for a walk."""
 
+from foreshock.episodes.trees.nodes import Met
 from foreshock.episodes.trees.window import Window
 from foreshock.settings import LONGEST_EPISODE, Settings
 from foreshock.values import LARGEST_COUNT
@@ -25,8 +26,7 @@ class Workspace:
         self.stamp = 0
         # By type: whether it is closed, open or opening in the serial tree being walked.
         self.fronts = Ints()
-        # The events that a look back met, and their types: a run for each level of a descent.
-        self.met_events, self.met_types = Ints(), Ints()
+        self.met = Met(0)
         # The types of the node in hand, and the event that each would give to an occurrence.
         self.path, self.taken = Ints(LONGEST_EPISODE), Ints(LONGEST_EPISODE)
 
@@ -36,6 +36,6 @@ class Workspace:
             self.type_count = type_count
             self.seen.resize(type_count)
             self.fronts.resize(type_count)
-            self.met_events.resize(type_count * self.longest + 1)
-            self.met_types.resize(self.met_events.size)
+            for column in (self.met.events, self.met.types, self.met.children):
+                column.resize(type_count * self.longest + 1)
             self.window.fit(type_count)
