@@ -6,7 +6,7 @@ from foreshock.history.key cimport Key
 from foreshock.history.pool cimport Pool
 from foreshock.history.store cimport Store
 from foreshock.history.subject cimport Subject
-from foreshock.memory cimport Memory
+from foreshock.memory cimport ForestMemory
 
 
 @cython.final
@@ -16,7 +16,7 @@ cdef class Forest:
     cdef public object max_keys
     cdef EpisodeMiner episodes
     cdef Editor editor
-    cdef Memory memory
+    cdef ForestMemory memory
     cdef object rules, waiting, mute
     cdef bint finds_rules
 

@@ -17,7 +17,7 @@ from foreshock.history.notices import Notice
 from foreshock.history.store import Refusal, Store
 from foreshock.history.subject import Subject
 from foreshock.links.miner import LinkMiner
-from foreshock.memory import Memory
+from foreshock.memory import ForestMemory
 from foreshock.mute import Mute
 from foreshock.records import AnyFinding, Rule
 from foreshock.rule_miner import Fault, RuleMiner, Verdict
@@ -41,7 +41,7 @@ class Forest:
         self.rules: RuleMiner = self.links if significant else self._episode_rules()
         listeners = (self.episodes, self.links) if significant else (self.episodes,)
         self.editor = Editor(settings, listeners, self.store.notices)
-        self.memory = Memory(self.store, self.episodes, self.links)
+        self.memory = ForestMemory(self.store, self.episodes, self.links)
         self.waiting = Waiting()
         self.mute = Mute(settings.mute)
         self.finds_rules = settings.rules != "none"
@@ -267,7 +267,8 @@ class Forest:
             self.memory.after_use(subject)
 
     def _verdicts(self, subject: Subject, every: bool) -> Iterable[Verdict]:
-        if not self.finds_rules or not subject.size():
+        counted = subject.history.size if isinstance(subject, Key) else subject.size()
+        if not self.finds_rules or not counted:
             reason = "aged_out" if self.finds_rules else "settings"
             return [Fault(id, reason) for id in subject.announced or ()]
         verdicts = self.rules.verdicts(subject, every)

@@ -11,7 +11,7 @@ cdef long long IDLE_MS
 
 
 @cython.final
-cdef class Memory:
+cdef class ForestMemory:
     cdef Store store
     cdef EpisodeMiner episodes
     cdef object links, recent

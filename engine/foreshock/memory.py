@@ -23,7 +23,7 @@ IDLE_MS = MINUTE_MS
 RECORD_BYTES = 1200
 
 
-class Memory:
+class ForestMemory:
     def __init__(self, store: Store, episodes: EpisodeMiner, links: LinkMiner) -> None:
         self.store = store
         self.episodes = episodes

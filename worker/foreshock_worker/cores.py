@@ -25,17 +25,17 @@ MOST_PROCESSES = 8
 EVENTS_PER_SLICE = 10_000
 
 
-class Mined(NamedTuple):
+class Results(NamedTuple):
     """Rules and groups come before episodes."""
 
     findings: list[Finding]
     notices: list[Notice]
 
 
-class Part(NamedTuple):
+class SliceResult(NamedTuple):
     """What came of one slice, and how many of the forest's spare episodes that took."""
 
-    mined: Mined
+    results: Results
     spare_used: int
 
 
@@ -44,7 +44,7 @@ _forest: Forest
 _slices: list[list[Subject]]
 
 
-def mine(forest: Forest, progress: Callable[[int, int], None], cores: int | None = None) -> Mined:
+def mine(forest: Forest, progress: Callable[[int, int], None], cores: int | None = None) -> Results:
     """All that a complete forest finds. `progress` is told the steps done, and those in all."""
     subjects = forest.subjects()
     slices = list(_sliced(subjects))
@@ -52,14 +52,14 @@ def mine(forest: Forest, progress: Callable[[int, int], None], cores: int | None
     processes = min(cores or _cores(), MOST_PROCESSES, len(slices), events // EVENTS_PER_PROCESS)
     parts, notices = [], forest.notices()
     for part in _parts(forest, slices, processes):
-        parts.append(part.mined)
+        parts.append(part.results)
         progress(len(parts), len(slices))
     findings = [finding for part in parts for finding in part.findings]
     findings.sort(key=lambda finding: finding["kind"] == "episode")
-    return Mined(findings, notices + [notice for part in parts for notice in part.notices])
+    return Results(findings, notices + [notice for part in parts for notice in part.notices])
 
 
-def _parts(forest: Forest, slices: list[list[Subject]], processes: int) -> Iterator[Part]:
+def _parts(forest: Forest, slices: list[list[Subject]], processes: int) -> Iterator[SliceResult]:
     done = 0
     if processes > 1:
         with closing(_forked(forest, slices, processes)) as parts:
@@ -77,7 +77,7 @@ def _parts(forest: Forest, slices: list[list[Subject]], processes: int) -> Itera
 
 def _forked(
     forest: Forest, slices: list[list[Subject]], processes: int
-) -> Generator[Part, None, None]:
+) -> Generator[SliceResult, None, None]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
@@ -107,14 +107,14 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _mine_inherited(number: int) -> Part:
+def _mine_inherited(number: int) -> SliceResult:
     return _mine_slice(_forest, _slices[number])
 
 
-def _mine_slice(forest: Forest, subjects: list[Subject]) -> Part:
+def _mine_slice(forest: Forest, subjects: list[Subject]) -> SliceResult:
     spare = forest.spare_episodes
     findings = as_dicts(forest.findings_of(subjects, pack=True))
-    return Part(Mined(findings, forest.notices()), spare - forest.spare_episodes)
+    return SliceResult(Results(findings, forest.notices()), spare - forest.spare_episodes)
 
 
 def _sliced(subjects: list[Subject]) -> Iterator[list[Subject]]:

@@ -1,7 +1,7 @@
 """The `RuleMiner` of the papers, which reads its rules off the episode trees."""
 
 from foreshock.episodes.miner import EpisodeMiner
-from foreshock.episodes.rules.review import Review
+from foreshock.episodes.rules.review import TreeReview
 from foreshock.history.notices import Notices
 from foreshock.history.subject import Subject
 from foreshock.rule_miner import Verdict
@@ -25,7 +25,7 @@ class EpisodeRuleMiner:
         return verdicts
 
     def follows(self, subject: Subject, cause: str, effect: str) -> int:
-        review = Review(subject, self.settings, self.episodes.work)
+        review = TreeReview(subject, self.settings, self.episodes.work)
         return review.occurrences.matches(self._pair(subject, cause, effect)).size
 
     def explain(self, subject: Subject, cause: str, effect: str) -> list[str]:
@@ -53,10 +53,10 @@ class EpisodeRuleMiner:
     def explain_apart(self, cause: str, effect: str) -> list[str]:
         return []
 
-    def _review(self, subject: Subject) -> Review:
+    def _review(self, subject: Subject) -> TreeReview:
         # Its trees may have been dropped since it was counted, or a pool's keys counted since.
         self.episodes.count(subject)
-        return Review(subject, self.settings, self.episodes.work)
+        return TreeReview(subject, self.settings, self.episodes.work)
 
     def _pair(self, subject: Subject, cause: str, effect: str) -> Signature:
         find = subject.alphabet.find

@@ -16,6 +16,9 @@ class Pool(Subject):
 
     def leave(self, key: Key) -> None:
         """A key's history is about to lose events, which may be the pool's first or last."""
+        if key.history.size == self.events:
+            # If they are all that it has, this is the range that its last findings will carry.
+            self.range()
         self.range_is_stale |= key.since == self.since or key.until == self.until
 
     def cover(self, key: Key) -> None:

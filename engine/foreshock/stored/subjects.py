@@ -1,7 +1,7 @@
 """Writes a key or pool as one value of a snapshot, and reads it back from any version.
 
-A value is a list that starts with its version. In version 2, the other item is a `StoredKey` or a
-`StoredPool` as msgpack.
+A value is a list that starts with its version. In version 2, the other item is a `KeyRecord` or a
+`PoolRecord` as msgpack.
 """
 
 from typing import Any
@@ -15,13 +15,13 @@ from foreshock.history.subject import Subject
 from foreshock.records import AnyFinding, Episode, Group, Rule
 from foreshock.sharing import shared
 from foreshock.stored.version1 import migrate
-from foreshock.stored.version2 import LiveEpisode, StoredKey, StoredPool
+from foreshock.stored.version2 import KeyRecord, LiveEpisode, PoolRecord
 from foreshock.timestamps import to_millis
 
 VERSION = 2
 
 _encoder = msgpack.Encoder()
-_decoder = msgpack.Decoder(StoredKey | StoredPool)
+_decoder = msgpack.Decoder(KeyRecord | PoolRecord)
 
 
 def dump(store: Store, subject: Subject) -> list[Any]:
@@ -36,10 +36,10 @@ def dump(store: Store, subject: Subject) -> list[Any]:
         subject.uncounted or subject.unreviewed,
     )
     if not isinstance(key := subject, Key):
-        return [VERSION, _encoder.encode(StoredPool(*common))]
+        return [VERSION, _encoder.encode(PoolRecord(*common))]
     times, types = key.columns()
     clocks = key.cut, key.newest, key.since, key.until, key.arrived_ms
-    record = StoredKey(*common, key.key, times, types, *clocks, key.thinned or {})
+    record = KeyRecord(*common, key.key, times, types, *clocks, key.thinned or {})
     return [VERSION, _encoder.encode(record)]
 
 
@@ -69,20 +69,20 @@ def recall(store: Store, finding: AnyFinding) -> None:
     store.enqueue(subject)
 
 
-def _read(value: Any) -> StoredKey | StoredPool:
+def _read(value: Any) -> KeyRecord | PoolRecord:
     match value:
         case [1, *_]:
             return migrate(value)
         case [2, bytes(data)]:
-            record: StoredKey | StoredPool = _decoder.decode(data)
+            record: KeyRecord | PoolRecord = _decoder.decode(data)
             return record
         case [int(version), *_] if version > VERSION:
             raise ValueError(f"it has version {version}, and this release reads up to {VERSION}")
     raise ValueError("it is not a list that starts with a version")
 
 
-def _restore(store: Store, record: StoredKey | StoredPool, recheck: bool) -> Subject:
-    subject = _subject(store, record.key if isinstance(record, StoredKey) else None, record.pool)
+def _restore(store: Store, record: KeyRecord | PoolRecord, recheck: bool) -> Subject:
+    subject = _subject(store, record.key if isinstance(record, KeyRecord) else None, record.pool)
     if record.names is not None:
         if subject.alphabet.names or (subject.key is not None and store.pooled):
             raise ValueError("its types come twice")
@@ -93,23 +93,25 @@ def _restore(store: Store, record: StoredKey | StoredPool, recheck: bool) -> Sub
         _set_episode(subject, (live.order, *live.events), live.support, live.announced_ms)
     for rule in record.rules:
         _set_rule(subject, rule)
-    if isinstance(subject, Key) and isinstance(record, StoredKey):
+    if isinstance(subject, Key) and isinstance(record, KeyRecord):
         _restore_events(store, subject, record, recheck)
     if record.owed or recheck or (isinstance(subject, Key) and subject.arrivals is not None):
         store.enqueue(subject)
     return subject
 
 
-def _restore_events(store: Store, key: Key, record: StoredKey, recheck: bool) -> None:
+def _restore_events(store: Store, key: Key, record: KeyRecord, recheck: bool) -> None:
     if key.size():
         raise ValueError("its history comes twice")
     key.since, key.until, key.arrived_ms = record.since, record.until, record.arrived_ms
     store.arrived_ms = max(store.arrived_ms, record.arrived_ms)
-    key.thinned = record.thinned or None
     if recheck:
         store.add_again(key, record.times, record.types)
+        # A type that is now ignored will give its number to another.
+        held = set(map(key.alphabet.find, key.events()[0])) if record.thinned else set()
+        key.thinned = {each: time for each, time in record.thinned.items() if each in held} or None
     else:
-        key.cut, key.newest = record.cut, record.newest
+        key.cut, key.newest, key.thinned = record.cut, record.newest, record.thinned or None
         store.restore(key, record.times, record.types)
 
 

@@ -12,10 +12,10 @@ from foreshock.records import LeadTime, Rule
 from foreshock.stored.version2 import (
     Bound,
     Count,
+    KeyRecord,
     LiveEpisode,
     Order,
-    StoredKey,
-    StoredPool,
+    PoolRecord,
     Time,
     TypeNames,
 )
@@ -65,7 +65,7 @@ class Version1(NamedTuple):
     past: Past | None
 
 
-def migrate(value: Any) -> StoredKey | StoredPool:
+def migrate(value: Any) -> KeyRecord | PoolRecord:
     old = convert(value, Version1)
     episodes = [
         LiveEpisode(order, names, support, at_ms)
@@ -77,10 +77,10 @@ def migrate(value: Any) -> StoredKey | StoredPool:
     # Every subject is owed a review, as significant rules had other figures.
     common = old.pool, old.names, old.depths, episodes, rules, True
     if old.key is None:
-        return StoredPool(*common)
+        return PoolRecord(*common)
     if old.past is None:
         raise ValueError("a key has no history")
-    return StoredKey(*common, key=old.key, thinned={}, **old.past._asdict())
+    return KeyRecord(*common, key=old.key, thinned={}, **old.past._asdict())
 
 
 def _rule(subject: Subject, rule: LiveRule) -> Rule:

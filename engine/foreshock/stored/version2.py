@@ -26,7 +26,7 @@ class LiveEpisode(Struct, array_like=True, gc=False):
     announced_ms: Time | None
 
 
-class StoredSubject(Struct, array_like=True, gc=False):
+class SubjectRecord(Struct, array_like=True, gc=False):
     pool: str | None
     # By number, with empty names for free numbers. A pooled key has none, as it uses its pool's.
     names: TypeNames | None
@@ -38,11 +38,11 @@ class StoredSubject(Struct, array_like=True, gc=False):
     owed: bool
 
 
-class StoredPool(StoredSubject, tag="pool"):
+class PoolRecord(SubjectRecord, tag="pool"):
     pass
 
 
-class StoredKey(StoredSubject, tag="key"):
+class KeyRecord(SubjectRecord, tag="key"):
     key: str
     # 64-bit times and 32-bit types: the history, and then the arrivals.
     times: bytes

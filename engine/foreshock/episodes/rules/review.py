@@ -16,7 +16,7 @@ from foreshock.settings import PARALLEL, SERIAL, Settings
 from foreshock.signature import NamedRule, Signature, TypeIds
 
 
-class Review:
+class TreeReview:
     """One look at a subject whose trees are up to date. Throw it away when the subject changes."""
 
     def __init__(self, subject: Subject, settings: Settings, work: Workspace) -> None:

@@ -10,6 +10,9 @@ cdef Py_ssize_t RUN, ONE_IN, LEAST_SUPPORT
 @cython.locals(trial=KeyTree)
 cpdef int open_likely(KeyTree tree) except -1
 
+@cython.locals(node=int)
+cdef long long _work(Nodes nodes, int least) except -1
+
 @cython.locals(sample=History, start=Py_ssize_t)
 cdef History _sample(History history)
 

@@ -16,8 +16,11 @@ from foreshock.history.events import History
 RUN, ONE_IN = 512, 16
 # Below this, a count in the sample says little.
 LEAST_SUPPORT = 16 * ONE_IN
-# Many episodes can lie just under the threshold, so the bar is this many deviations above it.
-MARGIN = 1.5
+# An episode is in doubt if its count in the sample is within so many deviations of the threshold.
+DOUBT = 2
+# Opening those too spares a second pass, which costs about this part of the first. But many
+# episodes can lie just under the threshold, so they are opened only if they add less than that.
+SECOND_PASS = 0.3
 
 
 def open_likely(tree: KeyTree) -> None:
@@ -26,11 +29,22 @@ def open_likely(tree: KeyTree) -> None:
         same_order: Any = type(tree)
         trial = same_order(tree.work, _sample(tree.history), None)
         expected = tree.min_support / tree.history.size * trial.history.size
-        trial.min_support, trial.depth = int(expected + MARGIN * sqrt(expected)), tree.depth
+        doubt = DOUBT * sqrt(expected)
+        clear, doubtful = int(expected + doubt), int(expected - doubt)
+        trial.min_support, trial.depth = clear, tree.depth
         trial.allow(trial.history.size)
         trial.count_all()
         trial.grow()
+        if _work(trial.nodes, doubtful) < (1 + SECOND_PASS) * _work(trial.nodes, clear):
+            trial.min_support = doubtful
+            trial.nodes.touch_all()
+            trial.grow()
         _open_like(tree.nodes, trial.nodes)
+
+
+def _work(nodes: Nodes, least: int) -> int:
+    """How often a walk goes on below a node, if those with at least this count are open."""
+    return sum([nodes.count(node) for node in range(1, nodes.size) if nodes.count(node) >= least])
 
 
 def _sample(history: History) -> History:

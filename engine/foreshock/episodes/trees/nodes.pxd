@@ -1,6 +1,6 @@
 cimport cython
 
-from foreshock.episodes.trees.rows cimport NodePointer, Rows
+from foreshock.episodes.trees.rows cimport NodePointer, NodeRows
 from foreshock.vectors cimport Ints
 
 cdef int OPEN, OPENING, ON_PATH, FIRST_SLOTS
@@ -16,7 +16,7 @@ cdef class Met:
 @cython.final
 @cython.no_gc
 cdef class Nodes:
-    cdef Rows rows
+    cdef NodeRows rows
     cdef Ints slots, twins, passed, keys
     cdef readonly int size
     cdef Py_ssize_t mask, next_slot, limit, own, received

@@ -9,7 +9,7 @@ one walk over the key's history serves both. Those that the pool counts too have
 to which they pass their counts on.
 """
 
-from foreshock.episodes.trees.rows import Rows
+from foreshock.episodes.trees.rows import NodeRows
 from foreshock.vectors import Ints
 
 # The last two are set only during an opening: on its nodes, and on their ancestors.
@@ -29,7 +29,7 @@ class Met:
 
 class Nodes:
     def __init__(self, pool: "Nodes | None", limit: int) -> None:
-        self.rows = Rows(FIRST_SLOTS)
+        self.rows = NodeRows(FIRST_SLOTS)
         self.size = 1
         self.slots = Ints(FIRST_SLOTS)
         self.mask = FIRST_SLOTS - 1

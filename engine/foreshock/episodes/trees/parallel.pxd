@@ -1,7 +1,7 @@
 cimport cython
 
 from foreshock.episodes.trees.keyed cimport KeyTree
-from foreshock.episodes.trees.window cimport Bookmark, Window
+from foreshock.episodes.trees.window cimport Bookmark, ScanWindow
 from foreshock.vectors cimport Ints
 
 cdef Py_ssize_t SHORT_RUN, UNMARKED, BOOKMARK_BYTES
@@ -9,7 +9,7 @@ cdef Py_ssize_t SHORT_RUN, UNMARKED, BOOKMARK_BYTES
 
 @cython.no_gc
 cdef class ParallelTree(KeyTree):
-    cdef Window window
+    cdef ScanWindow window
     cdef Ints next_of_type
     cdef list bookmarks
     cdef dict listed
@@ -25,7 +25,7 @@ cdef class ParallelTree(KeyTree):
     cdef int unsettle(self, Py_ssize_t start) except -1
 
     @cython.locals(
-        times=cython.p_longlong, window=Window, opening=bint, marking=bint, i=Py_ssize_t,
+        times=cython.p_longlong, window=ScanWindow, opening=bint, marking=bint, i=Py_ssize_t,
         run_start=Py_ssize_t, due=Py_ssize_t, check=Py_ssize_t, passed=Py_ssize_t, end=Py_ssize_t,
     )
     cdef void walk(self, Py_ssize_t start, Py_ssize_t stop, int weight)
@@ -34,7 +34,7 @@ cdef class ParallelTree(KeyTree):
     @cython.final
     cdef inline bint _follows_gap(self, Py_ssize_t i) noexcept
 
-    @cython.locals(window=Window, mark=Bookmark, place=Py_ssize_t)
+    @cython.locals(window=ScanWindow, mark=Bookmark, place=Py_ssize_t)
     @cython.final
     cdef Py_ssize_t _resume(self, Py_ssize_t start) except -1
 
@@ -53,12 +53,12 @@ cdef class ParallelTree(KeyTree):
     @cython.final
     cdef int _activate(self, int type_id) except -1
 
-    @cython.locals(times=cython.p_longlong, types=cython.p_int, window=Window, i=Py_ssize_t)
+    @cython.locals(times=cython.p_longlong, types=cython.p_int, window=ScanWindow, i=Py_ssize_t)
     @cython.final
     cdef int _take_set(self, Py_ssize_t start, Py_ssize_t stop) except -1
 
     @cython.locals(
-        window=Window, active=cython.p_int, singles=cython.p_int, place=Py_ssize_t, type_id=int,
+        window=ScanWindow, active=cython.p_int, singles=cython.p_int, place=Py_ssize_t, type_id=int,
         near=bint,
     )
     @cython.final

@@ -8,7 +8,7 @@ cdef struct Node:
 ctypedef Node* NodePointer
 
 
-cdef class Rows(Vector):
+cdef class NodeRows(Vector):
     cdef Node* at
 
     cdef Py_ssize_t _width(self) noexcept

@@ -7,7 +7,7 @@ import cython
 from foreshock.vectors import Vector
 
 
-class Row:
+class PlainNode:
     """A node when uncompiled. Compiled, it is the C struct with the same fields."""
 
     def __init__(self) -> None:
@@ -25,13 +25,13 @@ class Row:
         self.first_slot = 0
 
 
-class Rows(Vector):
+class NodeRows(Vector):
     def __dealloc__(self) -> None:
         self._free()
 
     def _view(self, size: int) -> Any:
         if not cython.compiled:
-            return (self.at or []) + [Row() for _ in range(size - self.size)]
+            return (self.at or []) + [PlainNode() for _ in range(size - self.size)]
         return None
 
     def _width(self) -> int:

@@ -12,7 +12,7 @@ cdef class Bookmark:
 
 @cython.final
 @cython.no_gc
-cdef class Window:
+cdef class ScanWindow:
     cdef Ints next_of_type, spare_chains, heads, tails, present, places, active, fresh, singles
     cdef Ints nodes, lengths, given, starts
     cdef Longs stamps

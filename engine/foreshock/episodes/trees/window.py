@@ -20,7 +20,7 @@ class Bookmark:
         self.nodes, self.lengths, self.given = Ints(), Ints(), Ints()
 
 
-class Window:
+class ScanWindow:
     def __init__(self) -> None:
         # By event. A tree with bookmarks brings its own, and the others use the spare one.
         self.next_of_type = self.spare_chains = Ints()

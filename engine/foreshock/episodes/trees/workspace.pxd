@@ -1,7 +1,7 @@
 cimport cython
 
 from foreshock.episodes.trees.nodes cimport Met
-from foreshock.episodes.trees.window cimport Window
+from foreshock.episodes.trees.window cimport ScanWindow
 from foreshock.vectors cimport Ints, Longs
 
 
@@ -9,7 +9,7 @@ from foreshock.vectors cimport Ints, Longs
 @cython.no_gc
 cdef class Workspace:
     cdef readonly long long span_ms, spare
-    cdef readonly Window window
+    cdef readonly ScanWindow window
     cdef readonly int min_support, longest, budget, type_count
     cdef long long stamp
     cdef Longs seen

@@ -1,7 +1,7 @@
 """What the trees of a forest share: the settings as C numbers, and scratch memory for a walk."""
 
 from foreshock.episodes.trees.nodes import Met
-from foreshock.episodes.trees.window import Window
+from foreshock.episodes.trees.window import ScanWindow
 from foreshock.settings import LONGEST_EPISODE, Settings
 from foreshock.values import LARGEST_COUNT
 from foreshock.vectors import Ints, Longs
@@ -20,7 +20,7 @@ class Workspace:
         # What is left of the episodes that trees may have beyond their events.
         self.spare = SPARE_BUDGETS * self.budget
         self.type_count = 0
-        self.window = Window()
+        self.window = ScanWindow()
         # By type: the stamp of the last look back that met it.
         self.seen = Longs()
         self.stamp = 0
