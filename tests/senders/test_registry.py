@@ -11,6 +11,7 @@ from confluent_kafka.serialization import MessageField, SerializationContext
 
 from tests.kafka.agreement import assert_agrees, mine
 from tests.kafka.broker import QUICK_START
+from tests.kafka.site import plain
 from tests.kafka.traffic import cascades
 from tests.kafka.waiting import free_port
 from tests.senders import programs
@@ -45,12 +46,14 @@ def send_avro(site, client, schema, events):
 def test_a_worker_reads_through_a_registry_and_waits_while_it_is_down(real_site, registry):
     process, url = registry
     client, site = SchemaRegistryClient({"url": url}), real_site
-    old, new, packed = cascades("sw1"), cascades("sw2"), cascades("sw3")
+    old, new, packed, texts = (cascades(f"sw{number}") for number in range(4))
     proto_id = client.register_schema("alarms", Schema(ALARM_PROTO, "PROTOBUF"))
     send_avro(site, client, ALARM_AVRO, old)
     added = {"name": "note", "type": ["null", "string"], "default": None}
     send_avro(site, client, ALARM_AVRO | {"fields": [added, *ALARM_AVRO["fields"]]}, new)
     site.send_raw(framed(proto_id, b"\0" + protobuf_alarm(*event)) for event in packed)
+    json_id = client.register_schema("texts", Schema('{"type": "object"}', "JSON"))
+    site.send_raw(framed(json_id, plain(*event)) for event in texts)
     site.send_raw([framed(4242, b"\x02a")])
 
     process.send_signal(signal.SIGSTOP)
@@ -59,6 +62,6 @@ def test_a_worker_reads_through_a_registry_and_waits_while_it_is_down(real_site,
     assert not site.records(site.names.rejected)
     process.send_signal(signal.SIGCONT)
 
-    assert_agrees(site, mine(old + new + packed))
+    assert_agrees(site, mine(old + new + packed + texts))
     [unknown] = site.records(site.names.rejected)
     assert dict(unknown.headers())["reason"] == b"unknown_schema"

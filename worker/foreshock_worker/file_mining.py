@@ -6,8 +6,8 @@ from collections import Counter
 from time import monotonic
 
 from foreshock.forest import Forest
-from foreshock.records import Finding, as_dicts
 from foreshock.settings import Settings
+from foreshock_worker import cores
 from foreshock_worker.advice.clear_rows import clear_rows
 from foreshock_worker.advice.free_text import free_text
 from foreshock_worker.config import Config
@@ -56,7 +56,7 @@ def load(config: Config, report_episodes: bool = True) -> Forest:
     return forest
 
 
-def findings_of(forest: Forest, config: Config) -> list[Finding]:
+def findings_of(forest: Forest, config: Config) -> cores.Mined:
     limit_bytes, look_s = config.get(Memory).limit_bytes, 0.0
 
     def after_step(done: int, total: int) -> None:
@@ -68,7 +68,7 @@ def findings_of(forest: Forest, config: Config) -> list[Finding]:
 
     try:
         with Progress("Mining", "steps") as shown:
-            return as_dicts(forest.findings(after_step))
+            return cores.mine(forest, after_step)
     except MemoryError:
         raise _out_of_memory(limit_bytes) from None
 

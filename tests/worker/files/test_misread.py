@@ -204,6 +204,7 @@ def test_relative_times_need_no_setting(write, times):
         (["13/03/26", "14/03/26"], "2026-03-13"),
         (["3/14/26"], "2026-03-14"),
         (["13.03.26"], None),
+        (["31/03/13", "31/03/14"], None),
         (["26-03-13", "26-04-14"], None),
     ],
 )
@@ -220,7 +221,7 @@ HOURS = [1_772_359_200 + 3600 * n for n in range(50)]
 
 
 @pytest.mark.parametrize(
-    "strays", [[946_684_800], [0] * 20, [HOURS[0] + 9 * 10**8], [86_400, 4 * 10**9]]
+    "strays", [[946_684_800], [0] * 80, [HOURS[0] + 9 * 10**8], [86_400, 4 * 10**9]]
 )
 def test_stray_times_are_bad_rows(write, strays):
     found = read(times_file(write, strays + HOURS), "--skip-bad-rows")

@@ -116,6 +116,7 @@ def test_kafka_connects_envelope_is_opened_and_its_old_paths_still_work():
         "Ku\u0308che 1",
         " Küche 1\r\n",
         "Küche\xa01",
+        "\x1b[1;32mKüche\x1b[0m 1",
         "Küche \t 1\0\0",
         "\ufeff\u200eKü\xadche 1\u200b",
     ],
@@ -139,6 +140,8 @@ def test_names_that_look_the_same_are_the_same(written):
         (b'{"host":"sw1","port":7}', "sw1/7"),
         (b"{sw1}", "{sw1}"),
         (b"edge", "edge"),
+        (b"sw1\0\0", "sw1"),
+        *((key, key.hex()) for key in (bytes(range(16)), bytes(range(1, 17)), b"\xff" * 16)),
         *(
             ((number).to_bytes(4, signed=True), str(number))
             for number in (0, 7, 65, 200, -1, 10**6)

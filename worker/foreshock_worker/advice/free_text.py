@@ -6,12 +6,15 @@ from foreshock_worker.formats.templates import MASK, Masks
 SAMPLE = 5000
 # `alarm 7` is a name, and `disk 7 is full` a sentence.
 FEWEST_WORDS = 3
+# Types that each come this often are a fixed set, whose numbers tell alarms apart.
+MOST_REPEATS = 50
 
 
 def free_text(types: list[str]) -> list[str]:
     """A sentence that suggests `--templates`, if most types are sentences that it would mask."""
-    names, masks = set(types[:: len(types) // SAMPLE + 1]), Masks(())
-    if any(MASK in name for name in names):
+    sample = types[:: len(types) // SAMPLE + 1]
+    names, masks = set(sample), Masks(())
+    if len(sample) >= MOST_REPEATS * len(names) or any(MASK in name for name in names):
         return []
     templates = {name: masks.apply(name) for name in names}
     masked = [

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from statistics import median_high
 
 from foreshock.forest import Forest
 from foreshock.sentences import duration_in_words
@@ -43,6 +42,9 @@ class Census:
             self.gaps_ms += [
                 later - earlier for earlier, later in pairwise(some) if later > earlier
             ]
+
+    def usual_gap_ms(self) -> int:
+        return sorted(self.gaps_ms)[len(self.gaps_ms) // 2]
 
     def times_are_row_numbers(self) -> bool:
         """Such numbers are read as seconds."""
@@ -93,7 +95,7 @@ def _about_times(census: Census, settings: Settings) -> Iterator[str]:
         yield "another --time-field: no key has events at two different times"
     elif census.times_are_row_numbers():
         yield "another --time-field: the times count up by one, as row numbers or ids do"
-    elif reach_ms is not None and (gap_ms := median_high(census.gaps_ms)) > reach_ms:
+    elif reach_ms is not None and (gap_ms := census.usual_gap_ms()) > reach_ms:
         yield (
             f"a longer {flag}: a key's events are typically {duration_in_words(gap_ms)} apart, "
             f"and it is {duration_in_words(reach_ms)}"

@@ -10,6 +10,7 @@ import gc
 import click
 
 from foreshock.forest import Forest
+from foreshock.history.notices import in_brief
 from foreshock.settings import Settings
 from foreshock_worker.config import Config
 from foreshock_worker.errors import UsageError, did_you_mean, printable, quoted
@@ -36,7 +37,7 @@ def main(config: Config) -> int:
     if config.args.explain:
         _explain(forest, *map(as_it_looks, config.args.explain))
         return 0
-    findings = findings_of(forest, config)
+    findings, notices = findings_of(forest, config)
     # Or the collector would walk all this once more as Python exits.
     gc.freeze()
     advice = []
@@ -45,7 +46,7 @@ def main(config: Config) -> int:
 
         advice = what_to_try(forest, settings)
     # Before the findings, which may be long, or be cut short by a pipe.
-    for line in [*(notice.text for notice in forest.notices()), *advice]:
+    for line in [*in_brief(notices), *advice]:
         say(line)
     write_findings(findings, output, advice=advice)
     return 0

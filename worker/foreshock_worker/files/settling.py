@@ -67,11 +67,14 @@ def _day(numbers: Numbers, order: str) -> date | None:
 
 
 def _years_come_last(dates: list[Numbers]) -> bool:
-    """Read year first, they would be in the future, or on one or two days of many years."""
+    """Read year first, they would be in the future, or on one or two days of many years.
+
+    Neither counts if the other reading would put them on one or two days of many years.
+    """
     today = rfc3339(now_ms() + DAY_MS)
-    if any(str(_day(each, YEAR_FIRST)) > today for each in dates):
-        return True
     firsts, thirds = ({each[place] for each in dates} for place in (0, 2))
+    if any(str(_day(each, YEAR_FIRST)) > today for each in dates):
+        return len(thirds) <= len(firsts) or len(firsts) > 2
     return len(thirds) <= 2 and len(thirds) < len(firsts)
 
 
@@ -111,7 +114,7 @@ def bounds_without_strays(times_ms: list[int], first_ms: int, last_ms: int) -> t
     sample = sorted(times_ms[:: len(times_ms) // SAMPLE + 1])
     tenth = len(sample) // 10
     low_ms, high_ms = sample[tenth], sample[-1 - tenth]
-    if is_modern(sample[len(sample) // 2]) and first_ms < RELATIVE_MS:
+    if is_modern(high_ms) and first_ms < RELATIVE_MS:
         # A clock that was never set, however many rows it wrote.
         low_ms = next(each for each in sample[tenth:] if each >= RELATIVE_MS)
     near = _reach_ms(low_ms, high_ms)

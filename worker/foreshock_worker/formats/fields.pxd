@@ -46,7 +46,7 @@ cpdef object headers_of(object message)
 @cython.locals(text=str)
 cdef bint _is_there(object value) noexcept
 
-@cython.locals(index=Py_ssize_t, part=Part)
+@cython.locals(index=Py_ssize_t, part=Part, values=tuple)
 cdef object _of_choice(tuple parts, object item, object root, object message)
 
 

@@ -192,15 +192,15 @@ def _of_choice(parts: tuple[Part, ...], item: Any, root: Any, message: Any) -> A
     first = part.find(item, root, message)
     if first is None or len(parts) == 1:
         return first
-    values = [first]
+    values: tuple[Any, ...] = (first,)
     for index in range(1, len(parts)):
         part = parts[index]
         value = part.find(item, root, message)
         if value is not None:
-            values.append(value)
+            values += (value,)
         elif not part.is_optional:
             return None
-    return tuple(values) if len(values) > 1 else first
+    return values if len(values) > 1 else first
 
 
 class Condition:

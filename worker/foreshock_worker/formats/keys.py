@@ -1,5 +1,6 @@
 """Reads a Kafka key, so that one device is one key however its producer writes it."""
 
+import re
 from typing import Any
 
 from foreshock_worker.formats.fields import remember
@@ -10,6 +11,7 @@ from foreshock_worker.formats.settings import Input
 
 # The sizes that Kafka's IntegerSerializer and LongSerializer write.
 INTEGER_BYTES = (4, 8)
+UUID_BYTES = 16
 
 
 class KeyDecoder:
@@ -18,7 +20,7 @@ class KeyDecoder:
         self._known: dict[bytes, Any] = {}
 
     def read(self, message: Any) -> Any:
-        """Text, a number or an object, or None. Bytes that are none of these stay as they are."""
+        """Text, a number or an object, or None. Other bytes are given in hexadecimal."""
         key = message.key()
         if not key:
             return None
@@ -37,11 +39,11 @@ class KeyDecoder:
             try:
                 return self._framed(key, message)
             except Rejection:
-                if not may_be_integer:
+                if not (may_be_integer or len(key) == UUID_BYTES):
                     raise
         elif (text := _text(key)) is not None:
             return _unquoted(text)
-        return int.from_bytes(key, signed=True) if may_be_integer else key
+        return int.from_bytes(key, signed=True) if may_be_integer else key.hex()
 
     def _framed(self, key: bytes, message: Any) -> Any:
         """Without a registry, text in Avro or JSON can still be told by its look."""
@@ -60,8 +62,10 @@ def _text(key: bytes) -> str | None:
         text = key.decode()
     except UnicodeDecodeError:
         return None
-    # An integer has control characters; one that has none is as good a name as text.
-    return text if len(key) not in INTEGER_BYTES or text.isprintable() else None
+    # Binary keys have control characters. One that has none is as good a name as text.
+    if len(key) in INTEGER_BYTES:
+        return text if text.isprintable() else None
+    return None if re.search(r"[\0-\x08\x0e-\x1f]", text.rstrip("\0")) else text
 
 
 def _unquoted(text: str) -> Any:

@@ -3,7 +3,7 @@ cimport cython
 
 cdef class Sink:
     cdef readonly object events
-    cdef readonly list keys, types, times_ms, sample
+    cdef readonly list keys, types, times_ms, pools, sample
     cdef readonly dict originals
     cdef public str part
     cdef bint wants_examples

@@ -30,6 +30,7 @@ class Sink:
     ) -> None:
         self.events = events
         self.keys, self.types, self.times_ms = events.keys, events.types, events.times_ms
+        self.pools = events.pools
         self.earliest_ms, self.latest_ms = earliest_ms, latest_ms
         self.first_ms, self.last_ms = LONGEST_MS, -LONGEST_MS
         self.filtered = self.ignored = self.keyless = self.null = 0
@@ -48,9 +49,9 @@ class Sink:
         self.types.append(name)
         self.times_ms.append(time_ms)
         if pool is not None:
-            if self.events.pools is None:
-                self.events.pools = []
-            self.events.pools.append(pool)
+            if self.pools is None:
+                self.pools = self.events.pools = []
+            self.pools.append(pool)
         self.first_ms = min(self.first_ms, time_ms)
         self.last_ms = max(self.last_ms, time_ms)
 

@@ -53,15 +53,16 @@ class Masks:
 
     def apply(self, value: Any) -> Any:
         """Mask a field's text. The parts of `a+b` are masked apart, and numbers are left alone."""
-        if type(value) is tuple:
-            return tuple([self.apply(part) for part in value])
+        if type(value) is tuple or type(value) is list:
+            return type(value)([self.apply(part) for part in value])
         if type(value) is bytes:
             value = value.decode(errors="replace")
         if type(value) is not str:
             return value
-        line = value
+        line = value[:LONGEST_LINE]
         # Spare spaces make no difference to the masks, and go when the type is checked.
-        line = line[:LONGEST_LINE] if line.isascii() else as_it_looks(line[:LONGEST_LINE])
+        if not line.isascii() or "\x1b" in line:
+            line = as_it_looks(line)
         for pattern in self.patterns:
             line = pattern.sub(_masked, line)
         return template_of(line)[:LONGEST_TEMPLATE]

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from foreshock_worker.errors import UsageError
 from foreshock_worker.formats.catalogue import needing
 from foreshock_worker.formats.fields import Millis, Unset
 from foreshock_worker.formats.protocol import File, Mappers
@@ -24,7 +25,7 @@ FIRST_TAG = b"\n"
 class Otlp(Json):
     def parse(self, payload: Any, message: Any) -> Any:
         if type(payload) is bytes and payload[:1] in (FIRST_TAG, b""):
-            return self.opened(_protobuf_parser()(payload))
+            return self.opened(_from_protobuf(payload))
         return super().parse(payload, message)
 
     def opened(self, document: Any) -> Any:
@@ -45,6 +46,13 @@ class Otlp(Json):
             self.read_payloads(delimited(file.binary(), four_byte_size), mappers(), sink)
         else:
             super().read(file, mappers, sink)
+
+
+def _from_protobuf(payload: bytes) -> Any:
+    try:
+        return _protobuf_parser()(payload)
+    except UsageError as error:  # One such message must not stop a worker that reads JSON.
+        raise Rejection("wrong_encoding", f"this is Protobuf, and {error}") from None
 
 
 @cache
