@@ -154,6 +154,7 @@ def small_keys():
 @pytest.mark.parametrize("flood", [storm, small_keys])
 def test_a_flood_and_a_restart_fit_in_2_gib_and_a_quiet_keys_rule_still_comes(real_site, flood):
     site, events = real_site, flood()
+    site.start().stop()
     send_packed(site, events)
     for quiet in ("before", "after"):
         worker = site.launch(*CAPPED)

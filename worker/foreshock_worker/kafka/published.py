@@ -179,17 +179,3 @@ def _foreign(message: Message, output: Output) -> Failure:
 
 def _place(message: Message) -> str:
     return f"{message.topic()}, partition {message.partition()}, offset {message.offset()}"
-
-
-def finding_of(message: Message) -> Finding | None:
-    return decode(message, "findings")
-
-
-def findings_reader(cluster: Cluster) -> Reader:
-    return Feed(cluster, "findings")._reader
-
-
-def read_live(reader: Reader) -> dict[str, Finding]:
-    feed = Feed.__new__(Feed)
-    feed._output, feed._reader, feed._skipped, feed._unreadable = "findings", reader, set(), None
-    return feed.current()

@@ -70,7 +70,7 @@ class Partition:
         self.inbox_bytes = 0
         self.restoring = True
         self.snapshotting = False
-        # All that came of the routed records before this offset is on the broker.
+        # The routed records before this offset have been added, and what they raised is committed.
         self.durable_offset: int | None = None
         # When the shard next needs to be told that time has passed. Any thread may read it.
         self.due_ms: int | None = None
@@ -86,6 +86,7 @@ class Partition:
         self._names = Names(cluster.connection.name)
         self._trimmed: Offsets = {}
         self._expire_at_s = 0.0
+        # Whether a warning has been raised since the last commit began.
         self._warned = False
         # How far the watch's records have been taken, and how many records are being committed.
         self._taken_offset = self._committing = 0
@@ -129,11 +130,8 @@ class Partition:
         yield catalogue.WAITING_KEYS, ("count",), uncounted
         yield catalogue.WAITING_KEYS, ("review",), unreviewed
         yield catalogue.WAITING_RECORDS, ("commit",), uncommitted
-        yield (
-            catalogue.WAITING_TICKS,
-            (),
-            (due_ms := self.due_ms) is not None and due_ms <= now_ms(),
-        )
+        due_ms = self.due_ms
+        yield catalogue.WAITING_TICKS, (), due_ms is not None and due_ms <= now_ms()
         yield from self._gauges.readings
 
     def receive(self, record: Message) -> None:
@@ -151,7 +149,9 @@ class Partition:
             if receipt:
                 self.shard.committed(receipt)
             if self.snapshotting:
-                self.durable_offset, self._unchanged_s = self.shard.offset, time.monotonic()
+                self._unchanged_s = time.monotonic()
+            if not self.restoring:
+                self.durable_offset = self._taken_offset
             self._job, self._collected_s, self._committing = None, time.monotonic(), 0
             self.take_stock()
             self.restoring = self.snapshotting = False
@@ -182,8 +182,8 @@ class Partition:
         snapshot = self._is_snapshot_due() and may_snapshot()
         if snapshot or self.uncommitted:
             self._start_commit(snapshot)
-        if not (self.busy or self.owing):
-            self.durable_offset = self.shard.offset
+        if not self.busy:
+            self.durable_offset = self._taken_offset
 
     def hand_over(self) -> None:
         """Start a last snapshot, so that the next owner has no log to replay."""

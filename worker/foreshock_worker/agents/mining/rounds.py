@@ -1,7 +1,7 @@
 """Shares the mining thread, and the worker's room for keys, among its partitions.
 
-A round first adds every partition's new records and commits the warnings that they
-raise, so those wait for no count or review. Then counting and reviewing each get a slice of time.
+A round first adds every partition's new records and commits the warnings that they raise, so those
+wait for no count or review. Then counting and reviewing each get a slice of time.
 """
 
 import logging
@@ -125,9 +125,8 @@ class Rounds:
             if pressure == Pressure.NONE:
                 log.info("memory: there is room again")
             else:
-                log.warning(
-                    f"memory is short ({pressure.name.lower()}): %s", self._memory.explanation
-                )
+                # A wording for each step, so that the log's throttle holds none back for another.
+                log.warning(f"memory, step {pressure} of 3: %s", self._memory.explanation)
         return pressure
 
 
