@@ -17,6 +17,7 @@ SECTIONS = {
     "worker-cases": worker.against_itself,
     "large-state": worker.large_state,
     "two-workers": worker.two_workers,
+    "keeping-up": latency.keeping_up,
     "latency": latency.under_load,
     "hot-key": latency.beside_a_hot_key,
     "one-event": engine.one_event,

@@ -1,16 +1,18 @@
-"""From an event in to a finding out, under steady traffic, against a relay that does no work."""
+"""The worker under steady traffic: its cost, and the time from an event to a warning or a rule."""
 
 import re
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 
 from confluent_kafka import OFFSET_BEGINNING
 
 from benchmarks.speed import streams
-from benchmarks.speed.measure import PROGRAMS, Row
+from benchmarks.speed.measure import PROGRAMS, Row, children_cpu, medians
 from benchmarks.speed.worker import filled, message, settle, site
-from foreshock.values import DAY_MS
+from foreshock.values import DAY_MS, HOUR_MS
+from foreshock_worker.clock import now_ms
 from foreshock_worker.kafka import clients
 from foreshock_worker.kafka.reading import Reader
 
@@ -21,40 +23,57 @@ PROBE = re.compile(rb"probe-(\d+)")
 
 
 def probe(number):
-    """A new key whose eight cascades make episodes and a rule at once."""
-    for i in range(8):
-        start_ms = streams.START_MS + 3_600_000 * i * (i + 3)
-        yield message(f"probe-{number}", "cause", start_ms)
-        yield message(f"probe-{number}", "effect", start_ms + 20_000)
+    """A new key whose twelve cascades make a rule, and whose last event then raises a warning."""
+    key, at_ms = f"probe-{number}", now_ms()
+    for i in range(12, 0, -1):
+        start_ms = at_ms - HOUR_MS * i * (i + 3) - 7919 * i**3
+        yield message(key, "cause", start_ms)
+        yield message(key, "effect", start_ms + 60_000)
+    yield message(key, "cause", at_ms)
 
 
-def delays(place, output, stream, rate, each_probe=lambda: None):
-    """Send the stream at a rate, with probes. Gives p99 to a first record and to a rule, in ms."""
+def sending(producer, topic, stream, rate, seconds):
+    """Sends the stream at a rate, for so long. Yields the time since the start, every few ms."""
     events = [(key, message(key, *rest)) for key, *rest in zip(*stream, strict=True)]
-    producer, sent_s, seen_s = clients.producer(place.connection), [], ({}, {})
-    starts = dict.fromkeys(range(place.cluster.partitions(output)), OFFSET_BEGINNING)
-    with Reader(place.connection, output, starts) as reader:
-        started, done = time.monotonic(), 0
-        while (now := time.monotonic() - started) < SECONDS + 5:
-            due = min(len(events), int(min(now, SECONDS) * rate))
-            for key, value in events[done:due]:
-                producer.produce(place.topic, value, key)
-            done = due
+    started, done = time.monotonic(), 0
+    while (now := time.monotonic() - started) < seconds:
+        due = min(len(events), int(now * rate))
+        for key, value in events[done:due]:
+            producer.produce(topic, value, key)
+        done = due
+        yield now
+        # Pacing by sleep leaves the cores to the worker and the broker.
+        time.sleep(0.003)
+        producer.poll(0)
+
+
+def delays(place, outputs, stream, rate, each_probe=lambda: None):
+    """Send the stream with probes. `outputs` maps topics to the text that marks an answer there.
+
+    Gives the p99 from a probe to its answer on each, in ms.
+    """
+    producer, sent_s = clients.producer(place.connection), []
+    with ExitStack() as stack:
+        watched = []
+        for topic, text in outputs.items():
+            starts = dict.fromkeys(range(place.cluster.partitions(topic)), OFFSET_BEGINNING)
+            watched.append((stack.enter_context(Reader(place.connection, topic, starts)), text, {}))
+        for now in sending(producer, place.topic, stream, rate, SECONDS + 5):
             if len(sent_s) * PROBE_EVERY_S < now < SECONDS:
                 for value in probe(len(sent_s)):
                     producer.produce(place.topic, value, f"probe-{len(sent_s)}")
                 sent_s.append(time.monotonic())
                 each_probe()
-            # Pacing by sleep leaves the cores to the worker and the broker.
-            time.sleep(0.003)
-            producer.poll(0)
-            for record in reader.poll(0):
-                if b"probe-" in record.value() and (found := PROBE.search(record.value())):
-                    seen_s[0].setdefault(int(found[1]), time.monotonic())
-                    if b'"antecedent"' in record.value():
-                        seen_s[1].setdefault(int(found[1]), time.monotonic())
+            for reader, text, seen_s in watched:
+                for record in reader.poll(0):
+                    if text in record.value() and (found := PROBE.search(record.value())):
+                        seen_s.setdefault(int(found[1]), time.monotonic())
     counted = range(int(WARM_UP_S / PROBE_EVERY_S), len(sent_s))
-    return [p99([seen.get(n, float("inf")) - sent_s[n] for n in counted]) for seen in seen_s]
+    return [p99([seen.get(n, float("inf")) - sent_s[n] for n in counted]) for *_, seen in watched]
+
+
+def answers(place):
+    return {place.names.warnings: b'"expect"', place.names.findings: b'"antecedent"'}
 
 
 def p99(seconds):
@@ -79,30 +98,66 @@ def relayed(stream, rate):
         line = [sys.executable, PROGRAMS / "relay.py", place.brokers, place.topic, middle, output]
         with subprocess.Popen(line) as relay:
             try:
-                return delays(place, output, stream, rate)[0]
+                return delays(place, {output: b"probe-"}, stream, rate)[0]
             finally:
                 relay.kill()
+
+
+def cpu_s(stream=None, rate=None):
+    """A worker's CPU time from its start to its end, on a backlog or with the stream at a rate."""
+    with site() as place:
+        if stream and not rate:
+            filled(stream, place)
+        before = children_cpu()
+        worker = place.start()
+        if rate:
+            producer = clients.producer(place.connection)
+            for _ in sending(producer, place.topic, stream, rate, stream.size / rate + 0.1):
+                pass
+            producer.flush()
+        settle(place)
+        assert worker.metric("events_total") == (stream.size if stream else 0)
+        worker.stop()
+        return children_cpu() - before
+
+
+def keeping_up(runs):
+    rate = 10_000
+    stream = streams.telecom_like(1000, 4 * SECONDS * rate)
+    idle, *busy = medians(runs, cpu_s, lambda: cpu_s(stream), lambda: cpu_s(stream, rate))
+    backlog, steady = ((seconds - idle) / stream.size * 1e6 for seconds in busy)
+    detail = f"{rate:,} events a second: {steady:.1f} against {backlog:.1f} µs an event"
+    yield Row("CPU when keeping up, against a backlog", detail, steady / backlog, None, 2)
 
 
 def under_load(_):
     most = full_load()
     for share, rate in (("a third", most / 3), ("a tenth", most / 10)):
-        # Over two horizons of time, so that keys are forgetting: all at once, or each in its turn.
-        stream = streams.telecom_like(1000, int(rate * SECONDS), days=75)
-        yield from at_rate(f"{share} of full load", stream, rate)
-        staggered = streams.staggered(stream, 30 * DAY_MS // 4)
+        # Over two horizons of time, so that keys are forgetting.
+        fleet = streams.telecom_like(1000, int(rate * SECONDS), days=75)
+        yield from at_rate(f"{share} of full load", with_dense_key(fleet), rate)
+        staggered = with_dense_key(streams.staggered(fleet, 30 * DAY_MS // 4))
         yield from at_rate(f"{share}, keys forgetting in turn", staggered, rate)
+
+
+def with_dense_key(stream):
+    """Every twentieth event is replaced by one of a single key, which has twelve to a span."""
+    dense = streams.even(len(stream.keys[::20]), 20, per_span=12)
+    columns = [list(column) for column in stream]
+    for column, part in zip(columns, dense._replace(keys=["dense"] * dense.size), strict=True):
+        column[::20] = part
+    return streams.Stream(*columns)
 
 
 def at_rate(load, stream, rate):
     relay_ms = relayed(stream, rate)
     with site() as place:
         worker = place.start("--snapshot-every", "10s")
-        finding_ms, rule_ms = delays(place, place.names.findings, stream, rate)
+        warning_ms, rule_ms = delays(place, answers(place), stream, rate)
         assert worker.metric("snapshot_seconds_count") >= 8
-    detail = f"{load}, {rate:,.0f} events a second: {finding_ms:.0f} ms against {relay_ms:.0f} ms"
+    detail = f"{load}, {rate:,.0f} events a second: {warning_ms:.0f} ms against {relay_ms:.0f} ms"
     yield Row(
-        "p99 to a finding, over a bare relay", detail, finding_ms - relay_ms, None, 100, " ms"
+        "p99 to a warning, over a bare relay", detail, warning_ms - relay_ms, None, 100, " ms"
     )
     yield Row("p99 to a significant rule", load, rule_ms, None, 1000, " ms")
 
@@ -119,8 +174,8 @@ def beside_a_hot_key(_):
             checks_s.append(time.monotonic() - started)
 
         hot = stream._replace(keys=["hot"] * stream.size)
-        finding_ms, rule_ms = delays(place, place.names.findings, hot, rate, check_health)
+        warning_ms, rule_ms = delays(place, answers(place), hot, rate, check_health)
     what = f"beside a dense key of {rate:,} events a second"
-    yield Row(what, "p99 to another key's finding", finding_ms, unit=" ms")
+    yield Row(what, "p99 to another key's warning", warning_ms, unit=" ms")
     yield Row(what, "p99 to another key's rule", rule_ms, unit=" ms")
     yield Row(what, "slowest health check", 1000 * max(checks_s), None, 1000, " ms")
