@@ -78,7 +78,7 @@ class Links:
     def order_bar(self, pair: Pair) -> float:
         partners = max(1, self.partners[pair[0]], self.partners[pair[1]])
         others = max(self.nearby[pair[0]], self.nearby[pair[1]]) / 2 - (pair in self.passed)
-        return max(1, ORDER + log(partners * (partners + 1) / 2) - WEB * others)
+        return max(1, ORDER + 1.5 * log(partners * (partners + 1) / 2) - WEB * others)
 
     def schedule_bar(self, pair: Pair) -> float:
         """A type's other links say nothing about whether it keeps to a schedule."""

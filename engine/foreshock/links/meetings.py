@@ -132,7 +132,8 @@ class Reader:
                 continue
             around = self._around(view, end)
             crowd = self._around(view, min(end + CROWD_BINS, lags.high)) - around
-            price = min(SEARCH, 2 * log(1 + crowd))
+            # A lead by onsets only says where to look, and pays when it is tested.
+            price = min(SEARCH, 2 * log(1 + crowd)) if view == NEAREST else 0.0
             for start in range(low, end):
                 seen = self._count(column, start, end)
                 if seen < self.fewest:

@@ -4,6 +4,7 @@
 from foreshock.history.events import BEGINNING
 from foreshock.links import thresholds
 from foreshock.links.extent import extent
+from foreshock.values import DAY_MS
 from foreshock.vectors import Longs
 
 LONGEST_PAUSE_MS = thresholds.LONGEST_PAUSE_MS
@@ -33,9 +34,10 @@ class Series:
         """Join repeats across the longest pause within which they cluster.
 
         Chance would put an event within `pause` of the one before as often as such stretches
-        cover the history, which is `length_ms` long.
+        cover the history, which is `length_ms` long. Only the day after each event counts as
+        history, so that a type that is frequent for a day or more is not one long run.
         """
-        pause = LONGEST_PAUSE_MS
+        pause, length_ms = LONGEST_PAUSE_MS, min(length_ms, self.covered(DAY_MS))
         while pause > 0:
             repeats = self._repeats(pause)
             if repeats == 0:
@@ -63,6 +65,18 @@ class Series:
                 gaps.append(starts[i] - starts[i - 1])
             self._period_ms = _period(gaps) if len(gaps) > 1 else 0
         return self._period_ms
+
+    def keeps_to(self, period: int) -> bool:
+        """Whether most runs are whole periods apart, or whole halves or thirds of one."""
+        starts, gaps = self.starts.at, min(self.starts.size - 1, PERIOD_GAPS)
+        for parts in range(1, 4 if period else 0):
+            kept = 0
+            for i in range(self.starts.size - gaps, self.starts.size):
+                beats = parts * (starts[i] - starts[i - 1]) / float(period)
+                kept += beats > 0.5 and abs(beats - int(beats + 0.5)) <= (1 - STEADY) / 2
+            if 2 * kept > gaps:
+                return True
+        return False
 
     def while_known(self, other: "Series") -> "Series":
         """The part of this series from when the other is known too."""
@@ -134,10 +148,10 @@ def _since(times: Longs, first: int) -> Longs:
 def _period(gaps: list[int]) -> int:
     """The mean of the commonest gaps, which neither jitter nor missed beats move, or else 0.
 
-    They are the third of all gaps that lie closest together, if that is steady, and any near it.
+    They are the quarter of all gaps that lie closest together, if that is steady, and any near it.
     """
     gaps.sort()
-    step, closest, middle = max(1, len(gaps) // 3), 1 / STEADY, 0
+    step, closest, middle = max(1, len(gaps) // 4), 1 / STEADY, 0
     for i in range(len(gaps) - step):
         ratio = gaps[i + step] / float(gaps[i])
         if ratio < closest:

@@ -25,7 +25,7 @@ CHANCE = 9.0
 
 # The evidence of an order, and against a shared schedule, on top of the log of the number of pairs
 # among the types that meet these two. Without it, storms and busy hours are links.
-ORDER = 6.5
+ORDER = 7.0
 
 # What a window pays for having been picked out of a crowd of lags, and so also what a steady lag
 # is worth. Without it, storms give links, and a cascade that was seen eight times gives none.

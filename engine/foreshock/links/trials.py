@@ -145,11 +145,15 @@ class Controls(Windowed):
         # A window about the trial itself has no test of order to guard it against busy spells.
         beside = 2 * width if self.first_ms <= 0 else 0
         one, other, kind = cause.period_ms(), effect.period_ms(), SCHEDULES
-        for period in (one if other else 0, other if one else 0, DAY_MS, 7 * DAY_MS, beside):
+        if not ((one and other) or effect.keeps_to(one) or cause.keeps_to(other)):
+            one = other = 0
+        for period in (one or other, other or one, DAY_MS, 7 * DAY_MS, beside):
+            # A period that is measured is a little out, and more so with each step.
+            steps = PERIODS // 2 if kind < SCHEDULES + 2 else PERIODS
             if period == 0:
                 # In a pool, this key's hits must not be set against another key's schedule.
-                self.tries.at[kind] += sign * 2 * PERIODS * trials.size
-            for step in range(-PERIODS, PERIODS + 1):
+                self.tries.at[kind] += sign * 2 * steps * trials.size
+            for step in range(-steps, steps + 1):
                 shift = step * period
                 if abs(shift) >= width:
                     low = trials.search(since - shift - self.last_ms, 0, trials.size)
