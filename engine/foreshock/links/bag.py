@@ -1,7 +1,7 @@
 """A sorted multiset of whole numbers, for percentiles that follow a pool as its keys change."""
 
 from array import array
-from bisect import bisect_left, insort
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable
 
 # Up to this many new values, moving the others aside for each beats sorting them all.
@@ -33,6 +33,12 @@ class Bag:
                 insort(self._sorted, value)
         del self._new[:]
         return self._sorted
+
+    def has_distinct(self, fewest: float) -> bool:
+        values, place, found = self.values(), 0, 0
+        while place < len(values) and found < fewest:
+            place, found = bisect_right(values, values[place]), found + 1
+        return found >= fewest
 
     def percentile(self, percent: int) -> int:
         """By nearest rank."""

@@ -20,6 +20,11 @@ from foreshock.settings import Settings
 from foreshock.topology import Topology
 
 BAR_WIDTH = 40
+TESTS = {
+    "chance": "more than chance",
+    "no_order": "an order",
+    "schedule": "more than a shared schedule or busy hours",
+}
 
 
 def hits_between(subject: Subject, ledger: Ledger, cause: str, effect: str) -> int:
@@ -76,9 +81,12 @@ class Case:
             return [f"Failed: there are fewer than min-support ({fewest})."]
         if tested is None or not score(self.ledger, tested.link).hits:
             return [self._no_window(pair), *self._group(pair)]
-        tests = self._tests(tested, pair)
         lines = [*self._figures(tested.link), *drawing(tested.link, self.ledger)]
-        lines += [f"{'Passed' if has >= bar else 'Failed'}: {text}" for has, bar, text in tests]
+        lines += [
+            f"{'Passed' if has >= bar else 'Failed'}: {TESTS[fault]}. "
+            f"The evidence is {has:.1f}, and it needs {bar:.1f}."
+            for fault, has, bar in self.review.links.marks(tested)
+        ]
         if pair in self.review.links.passed:
             lines.append(self._outcome(tested.link, pair))
         return lines + self._group(pair)
@@ -100,21 +108,6 @@ class Case:
         return [
             f"In the best window, {range_in_words(window.start, window.until)} later, it follows "
             f"{hits:,} times in {trials:,}. Chance would give {trials * chance:,.2f}."
-        ]
-
-    def _tests(self, tested: Tested, pair: Pair) -> list[tuple[float, float, str]]:
-        links = self.review.links
-        return [
-            (has, bar, f"{name}. The evidence is {has:.1f}, and it needs {bar:.1f}.")
-            for name, has, bar in (
-                ("more than chance", tested.over_rates, self.ledger.chance_bar),
-                ("an order", tested.order, links.order_bar(pair)),
-                (
-                    "more than a shared schedule or busy hours",
-                    tested.over_schedules,
-                    links.schedule_bar(pair),
-                ),
-            )
         ]
 
     def _outcome(self, link: Link, pair: Pair) -> str:
@@ -145,8 +138,8 @@ class Case:
 
     def _group(self, pair: Pair) -> list[str]:
         return [
-            f"They are in a group, which comes together in no steady order: "
-            f"{self._spell(cluster.types)}. Times that it came: {len(cluster.gatherings.spreads):,}."
+            f"They are in a group: {self._spell(cluster.types)} come together in no steady order, "
+            f"{len(cluster.gatherings.spreads):,} times."
             for cluster in Groups(self.review.links, self.names).largest()
             if set(pair) <= set(cluster.types)
         ]
@@ -159,7 +152,7 @@ def drawing(link: Link, ledger: Ledger) -> list[str]:
     """A bar for each stretch of lags: `:` for what would come anyway, and `#` for the rest."""
     picture = picture_of(link, ledger)
     scale = BAR_WIDTH / max(1, *picture.seen, *picture.chance)
-    lines = ["Onsets by lag (: would come anyway, # is more than that, > is in the window):"]
+    lines = ["Onsets by lag (: would come anyway, # is more, > is in the window):"]
     for i, (seen, chance) in enumerate(zip(picture.seen, picture.chance, strict=True)):
         start, end = picture.edges_ms[i : i + 2]
         mark = ">" if end >= link.first_ms and start < link.last_ms else " "
@@ -172,7 +165,7 @@ def _best(links: Links, pair: Pair) -> Tested | None:
     """The test that made the link, or else the one that came nearest."""
     tests = list(links.tests(pair, 0)) if pair[0] != pair[1] else []
     passed = links.passed.get(pair)
-    return max(tests, key=lambda it: (it.link is passed, min(it[1:])), default=None)
+    return max(tests, key=lambda it: (it.link is passed, min(it[3:])), default=None)
 
 
 def _with_only(key: Key, names: list[str]) -> Key:

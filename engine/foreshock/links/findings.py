@@ -1,7 +1,7 @@
 """Writes a link as a rule, and a cluster as a group."""
 
 from foreshock.announcing.recorder import Recorder
-from foreshock.announcing.rule_text import place_in_words, side_in_words
+from foreshock.announcing.rule_text import place_in_words, sentence
 from foreshock.history.subject import Subject
 from foreshock.links.groups import Cluster
 from foreshock.links.ledger import Ledger
@@ -30,14 +30,9 @@ class Writer:
         support, trials = len(hits.lags), hits.ended(self.ledger.now_ms)
         lead = LeadTime(*map(hits.lags.percentile, (10, 50, 90)))
         through = [self.names[type_id] for type_id in via]
+        effect = name[2][0] + (" on a neighbour" if link.effect < 0 else "")
+        effect += f" via {list_in_words(through)}" if through else ""
         place = place_in_words(self.subject, hits.keys)
-        verb = "are" if name[0] == PARALLEL and name[1][1:] else "is"
-        text = (
-            f"{place}{side_in_words(*name[:2])} {verb} followed by {name[2][0]}"
-            f"{' on a neighbour' * (link.effect < 0)}"
-            f"{f' via {list_in_words(through)}' if through else ''}, "
-            f"typically {duration_in_words(lead.p50)} later: {_times(support)} in {trials:,}."
-        )
         return self.recorder.rule(
             name,
             hits.keys,
@@ -51,7 +46,7 @@ class Writer:
             scope="neighbour" if link.effect < 0 else None,
             lags=picture_of(link, self.ledger),
             last_seen=[rfc3339(time) for time in hits.times.values()[-LAST_SEEN:]],
-            text=text,
+            text=sentence(place, (*name[:2], (effect,)), support, trials, lead.p50),
         )
 
     def group(self, cluster: Cluster) -> Group:
@@ -66,7 +61,7 @@ class Writer:
             lift=round(cluster.lift, 2),
             window_ms=Window(0, widest),
             text=f"{place_in_words(self.subject, keys)}{list_in_words(names)} come together, "
-            f"{closeness}: {_times(len(spreads))}.",
+            f"{closeness}: {len(spreads):,} time{'s' * (len(spreads) > 1)}.",
         )
 
     def _name(self, link: Link) -> NamedRule:
@@ -95,7 +90,3 @@ def picture_of(link: Link, ledger: Ledger) -> Lags:
         [sum(bar) for bar in bars],
         [float(f"{background * len(bar):.3g}") for bar in bars],
     )
-
-
-def _times(count: int) -> str:
-    return "1 time" if count == 1 else f"{count:,} times"

@@ -9,6 +9,9 @@ from foreshock.links.link import Links
 from foreshock.links.meetings import Meeting
 from foreshock.links.trials import Controls, Gatherings
 
+# Limit on work: a type is given up when so many of its partners prove to be on a schedule.
+MOST_FAILURES = 8
+
 
 class Cluster(NamedTuple):
     """A group: its first type comes together with each of the others."""
@@ -39,7 +42,7 @@ class Groups:
         for seed in sorted(partners, key=lambda each: (-len(partners[each]), self.names[each])):
             if seed not in taken:
                 others = sorted(partners[seed], key=lambda each: (each in taken, self.names[each]))
-                cluster = self._grow(seed, [it for it in others if self._is_pair(seed, it, 1)])
+                cluster = self._grow(seed, self._confirmed(seed, others))
                 if cluster is not None:
                     found.append(cluster)
                     taken.update(cluster.types)
@@ -53,6 +56,15 @@ class Groups:
                 enough = _support(cluster) >= strictness * self.ledger.settings.min_support
                 return cluster if enough else None
         return None
+
+    def _confirmed(self, seed: int, partners: list[int]) -> list[int]:
+        found: list[int] = []
+        for tried, partner in enumerate(partners):
+            if tried >= MOST_FAILURES and not found:
+                break
+            if self._is_pair(seed, partner, 1):
+                found.append(partner)
+        return found
 
     def _grow(self, seed: int, partners: list[int]) -> Cluster | None:
         """A partner may not take away most of the support: it then comes at other times."""

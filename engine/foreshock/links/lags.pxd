@@ -17,12 +17,13 @@ cdef class Lags:
     cdef Longs counts
 
     cdef int clear(self) except -1
-    cpdef void count(self, Series one, Series other, Py_ssize_t depth)
+    cpdef void count_onsets(self, Series one, Series other, Py_ssize_t depth)
+    cpdef void add_nearest(self, Series one, Series other)
     cpdef void add_to(self, Longs packed, int sign)
     cpdef int unpack(self, Longs packed) except -1
     cdef inline long long at(self, Py_ssize_t step, Py_ssize_t column) noexcept
-    cdef void _count_onsets(self, Longs anchors, Longs others, Py_ssize_t depth, int swapped) noexcept
-    cdef void _count_nearest(self, Longs anchors, Longs others, int swapped) noexcept
+    cdef void _pair_onsets(self, Longs anchors, Longs others, Py_ssize_t depth, int swapped) noexcept
+    cdef void _pair_nearest(self, Longs anchors, Longs others, int swapped) noexcept
     cdef inline void _note(self, long long lag, Py_ssize_t column) noexcept
 
 

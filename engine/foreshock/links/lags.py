@@ -35,21 +35,24 @@ class Lags:
             self.counts.at[i] = 0
         self.low, self.high, self.exposure = BINS, 0, 0
 
-    def count(self, one: Series, other: Series, depth: int) -> None:
-        """Become the lags from one type to the other. The cost is that of the rarer."""
+    def count_onsets(self, one: Series, other: Series, depth: int) -> None:
+        """Become the lags between the onsets of two types. The cost is that of the rarer."""
         self.clear()
         one, other = one.while_known(other), other.while_known(one)
         if one.starts.size == 0 or other.starts.size == 0:
             return
         self.exposure = int(one.starts.size * other.starts.size / one.known_share)
         if _is_rarer(one.starts, other.starts):
-            self._count_onsets(one.starts, other.starts, depth, 0)
+            self._pair_onsets(one.starts, other.starts, depth, 0)
         else:
-            self._count_onsets(other.starts, one.starts, depth, 1)
+            self._pair_onsets(other.starts, one.starts, depth, 1)
+
+    def add_nearest(self, one: Series, other: Series) -> None:
+        one, other = one.while_known(other), other.while_known(one)
         if one.times.size <= other.times.size:
-            self._count_nearest(one.times, other.times, 0)
+            self._pair_nearest(one.times, other.times, 0)
         else:
-            self._count_nearest(other.times, one.times, 1)
+            self._pair_nearest(other.times, one.times, 1)
 
     def add_to(self, packed: Longs, sign: int) -> None:
         """Add these counts to a packed histogram, which holds only the bins that it needs."""
@@ -84,7 +87,7 @@ class Lags:
     def at(self, step: int, column: int) -> int:
         return self.counts.at[step * COLUMNS + column]  # type: ignore[no-any-return]
 
-    def _count_onsets(self, anchors: Longs, others: Longs, depth: int, swapped: int) -> None:
+    def _pair_onsets(self, anchors: Longs, others: Longs, depth: int, swapped: int) -> None:
         place, times, reach = 0, others.at, self.reach_ms
         for i in range(anchors.size):
             time = anchors.at[i]
@@ -98,7 +101,7 @@ class Lags:
                     break
                 self._note(time - times[j], ONSETS + 1 - swapped)
 
-    def _count_nearest(self, anchors: Longs, others: Longs, swapped: int) -> None:
+    def _pair_nearest(self, anchors: Longs, others: Longs, swapped: int) -> None:
         place, times, far = 0, others.at, 2 * self.reach_ms + 2
         for i in range(anchors.size):
             time = anchors.at[i]

@@ -9,13 +9,12 @@ from collections.abc import Callable, Iterable
 from math import ceil, log
 from typing import Any, TypeVar
 
-from foreshock.history.events import History
 from foreshock.history.key import Key
+from foreshock.history.observed import extent, landmarks
 from foreshock.links.bag import Bag
 from foreshock.links.census import Census
-from foreshock.links.extent import extent, rounded
 from foreshock.links.lags import Lags
-from foreshock.links.lines import Lines
+from foreshock.links.lines import Lines, rounded
 from foreshock.links.meetings import Reader
 from foreshock.links.members import EMPTY, Members
 from foreshock.links.screen import Pair, Screen, count_pairs, depth_of, pairs_among
@@ -118,7 +117,7 @@ class PoolLedger(Ledger):
         self.topology = topology
         self.landmarks = Bag()
         for key in keys.values():
-            self.landmarks.change(_landmarks(key.counted), 1)
+            self.landmarks.change(landmarks(key.counted), 1)
         self.shortest_ms = 0
         self.packed: dict[Pair, Longs] | None = {}
         # What each key that has changed since the last review was then.
@@ -133,13 +132,13 @@ class PoolLedger(Ledger):
         members = Members(self.keys, self.topology, self.shortest_ms)
         for name in names:
             if name not in self.old and name in self.keys:
-                self.old[name] = members.lines(name), _landmarks(self.keys[name].counted)
+                self.old[name] = members.lines(name), landmarks(self.keys[name].counted)
 
     def open(self, lags: Lags) -> None:
-        for name, (_, landmarks) in self.old.items():
-            self.landmarks.change(landmarks, -1)
+        for name, (_, times) in self.old.items():
+            self.landmarks.change(times, -1)
             self.landmarks.change(
-                _landmarks(self.keys[name].counted) if name in self.keys else (), 1
+                landmarks(self.keys[name].counted) if name in self.keys else (), 1
             )
         self._set_range(*extent(self.landmarks.values(), len(self.landmarks)))
         hours = min(MOST_HOURS, 1 << (self.length_ms // (2 * HOUR_MS)).bit_length())
@@ -202,11 +201,3 @@ class PoolLedger(Ledger):
                 count_pairs(reader.lags, lines, pairs, packed, 1)
             self.screen.read_pool(reader, packed, packed)
             left -= batch
-
-
-def _landmarks(history: History) -> list[int]:
-    """A few of a key's times, from which its pool tells its own range and what is stray."""
-    times, size = history.times, history.size
-    if size <= 4:
-        return [times[i] for i in range(size)]
-    return [*extent(times, size), times[size // 3], times[2 * size // 3]]

@@ -2,9 +2,10 @@ cimport cython
 
 from foreshock.history.events cimport History
 from foreshock.links.series cimport Series, seek
-from foreshock.vectors cimport Longs
+from foreshock.vectors cimport Ints, Longs
 
 cdef Series NOTHING
+cdef int RECENT
 
 
 @cython.final
@@ -21,7 +22,7 @@ cdef class Lines:
     @cython.locals(anchors=Longs, starts=Longs, within=cython.longlong, ordered=bint)
     cpdef int gather(self, together, Longs ends, Longs spreads) except -1
 
-    @cython.locals(series=Series, type_id=object)
+    @cython.locals(series=Series, recent=list)
     cdef int _split(self, History history) except -1
 
     @cython.locals(series=Series)

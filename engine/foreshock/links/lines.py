@@ -4,14 +4,16 @@
 Types are numbers. `~type_id`, which is negative, stands for that type on the key's neighbours.
 """
 
+from math import frexp, ldexp
 from typing import NamedTuple
 
 from foreshock.history.events import History
-from foreshock.links.extent import extent, rounded
+from foreshock.history.observed import extent
 from foreshock.links.series import Series, seek
-from foreshock.vectors import Longs
+from foreshock.vectors import Ints, Longs
 
 NOTHING = Series()
+RECENT = 128
 
 
 class Together(NamedTuple):
@@ -74,11 +76,15 @@ class Lines:
                 spreads.append(last - first)
 
     def _split(self, history: History) -> None:
+        # Looking a type up in the dictionary would take most of the time.
+        recent, recent_ids = [NOTHING] * RECENT, Ints(RECENT)
         for i in range(history.size):
             type_id = history.types.at[i]
-            series = self.series.get(type_id)
-            if series is None:
-                series = self.series[type_id] = Series()
+            slot = type_id & (RECENT - 1)
+            series = recent[slot]
+            if series is NOTHING or recent_ids.at[slot] != type_id:
+                series = self.series.get(type_id) or self.series.setdefault(type_id, Series())
+                recent[slot], recent_ids.at[slot] = series, type_id
             series.times.append(history.times.at[i])
 
     def _find_runs(self, known: dict[int, int] | None, shortest_ms: int) -> None:
@@ -89,6 +95,12 @@ class Lines:
                 # In steps, so that what was counted on other types outlasts a new event.
                 series.known_share = rounded(max(1, self.last - series.known_ms) / float(length))
             series.find_runs(max(length * series.known_share, shortest_ms))
+
+
+def rounded(value: float) -> float:
+    """To about 3%, for a figure whose every small change would undo what has been worked out."""
+    fraction, exponent = frexp(value)
+    return ldexp(round(fraction * 32), exponent - 5)
 
 
 def _nearest(times: Longs, time: int, later: bool) -> int:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from math import log
 from typing import NamedTuple
 
 from foreshock.links.ledger import Ledger
 from foreshock.links.lines import Cause
-from foreshock.links.meetings import Lead, Meeting
+from foreshock.links.meetings import QUICK_MS, Lead, Meeting
 from foreshock.links.precedence import Precedence
 from foreshock.links.screen import Pair
 from foreshock.links.thresholds import ORDER, SEARCH, WEB
@@ -34,10 +35,20 @@ class Link(NamedTuple):
 class Tested(NamedTuple):
     """A link between two types, with its evidence."""
 
+    pair: Pair
+    lead: Lead
     link: Link
     over_rates: float
     over_schedules: float
     order: float
+
+
+class Mark(NamedTuple):
+    """One test: the fault that failing it is, the evidence, and what that must reach."""
+
+    fault: str
+    evidence: float
+    bar: float
 
 
 def fit(ledger: Ledger, cause: Cause, effect: int, first_ms: int, last_ms: int, grain: int) -> Link:
@@ -58,73 +69,74 @@ class Links:
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
         self.passed: dict[Pair, Link] = {}
-        self.partners = Counter(type_id for pair in ledger.screen.meetings for type_id in pair)
+        meetings = ledger.screen.meetings
+        # For each type, how many others it meets, and how many of those at quick lags.
+        self.partners = Counter(chain.from_iterable(meetings))
+        self.quick_partners = Counter(
+            chain.from_iterable(pair for pair, it in meetings.items() if it.closest_ms < QUICK_MS)
+        )
         # For each type, the ends of links at it, and those at it or at its partners.
         self.linked: Counter[int] = Counter()
         self.nearby: Counter[int] = Counter()
         self._tested: dict[tuple[Pair, Lead], Tested] = {}
-        waiting = list(self._candidates())
-        while found := self._round(waiting):
-            self.passed |= found
-            self.linked.update(type_id for pair in found for type_id in pair)
-            self.nearby = self.linked.copy()
-            for one, other in ledger.screen.meetings:
-                self.nearby[one] += self.linked[other]
-                self.nearby[other] += self.linked[one]
+        while found := {pair: link for pair in self._hopeful() if (link := self.holding(pair, 1))}:
+            self._admit(found)
 
     def meeting(self, pair: Pair) -> Meeting | None:
         return self.ledger.screen.meetings.get(pair if pair[1] < 0 else (min(pair), max(pair)))
 
-    def order_bar(self, pair: Pair) -> float:
-        partners = max(1, self.partners[pair[0]], self.partners[pair[1]])
-        others = max(self.nearby[pair[0]], self.nearby[pair[1]]) / 2 - (pair in self.passed)
-        return max(1, ORDER + 1.5 * log(partners * (partners + 1) / 2) - WEB * others)
-
-    def schedule_bar(self, pair: Pair) -> float:
-        """A type's other links say nothing about whether it keeps to a schedule."""
-        return max(ORDER, self.order_bar(pair))
-
     def holding(self, pair: Pair, strictness: float) -> Link | None:
         """The link, if it passes this share of each bar."""
-        return self.passed.get(pair) or self._passing(pair, strictness)
+        if pair in self.passed:
+            return self.passed[pair]
+        passing = (it for it in self.tests(pair, strictness) if not self.fault(it, strictness))
+        return next((tested.link for tested in passing), None)
 
-    def fault(self, tested: Tested, pair: Pair, strictness: float) -> str | None:
-        if tested.over_rates < strictness * self.ledger.chance_bar:
-            return "chance"
-        if tested.order < strictness * self.order_bar(pair):
-            return "no_order"
-        return "schedule" if tested.over_schedules < strictness * self.schedule_bar(pair) else None
-
-    def tests(self, pair: Pair, least: float) -> Iterator[Tested]:
-        """Of the pair's leads that have this much evidence."""
+    def tests(self, pair: Pair, strictness: float) -> Iterator[Tested]:
+        """Of the pair's leads that promise this share of the bar for an order."""
         for lead in self._leads(pair):
-            if lead.evidence >= least:
+            if lead.evidence >= strictness * self._order_bar(pair, lead):
                 if (pair, lead) not in self._tested:
                     self._tested[pair, lead] = self._test(pair, lead)
                 yield self._tested[pair, lead]
 
-    def _candidates(self) -> Iterator[tuple[Pair, float]]:
-        """Each ordered pair that has a lead, with the most evidence that its leads promise."""
+    def marks(self, tested: Tested) -> list[Mark]:
+        order_bar = self._order_bar(tested.pair, tested.lead)
+        return [
+            Mark("chance", tested.over_rates, self.ledger.chance_bar),
+            Mark("no_order", tested.order, order_bar),
+            # A type's other links say nothing about whether it keeps to a schedule.
+            Mark("schedule", tested.over_schedules, max(ORDER, order_bar)),
+        ]
+
+    def fault(self, tested: Tested, strictness: float) -> str | None:
+        failed = (mark for mark in self.marks(tested) if mark.evidence < strictness * mark.bar)
+        return next((mark.fault for mark in failed), None)
+
+    def _order_bar(self, pair: Pair, lead: Lead) -> float:
+        counts = self.quick_partners if lead.last_ms < QUICK_MS else self.partners
+        others = max(self.nearby[pair[0]], self.nearby[pair[1]]) / 2 - (pair in self.passed)
+        return _bar(max(counts[pair[0]], counts[pair[1]]), others)
+
+    def _hopeful(self) -> list[Pair]:
+        """The pairs that have yet to pass, and have a lead that may. A storm has many that do not."""
+        others = max(self.nearby.values(), default=0) / 2
+        least = {each: _bar(self.quick_partners[each], others) for each in self.partners}
+        pairs = []
         for (one, other), meeting in self.ledger.screen.meetings.items():
-            if one == ~other:
-                yield (one, other), meeting.together
-            if meeting.ahead:
-                yield (one, other), max(meeting.ahead).evidence
-            if meeting.behind and other >= 0:
-                yield (other, one), max(meeting.behind).evidence
+            if one == ~other or (meeting.ahead and max(meeting.ahead).evidence >= least[one]):
+                pairs.append((one, other))
+            if other >= 0 and meeting.behind and max(meeting.behind).evidence >= least[one]:
+                pairs.append((other, one))
+        return [pair for pair in pairs if pair not in self.passed]
 
-    def _round(self, waiting: list[tuple[Pair, float]]) -> dict[Pair, Link]:
-        return {
-            pair: link
-            for pair, promise in waiting
-            if pair not in self.passed
-            and promise >= self.order_bar(pair)
-            and (link := self._passing(pair, 1))
-        }
-
-    def _passing(self, pair: Pair, strictness: float) -> Link | None:
-        tests = self.tests(pair, strictness * self.order_bar(pair))
-        return next((each.link for each in tests if not self.fault(each, pair, strictness)), None)
+    def _admit(self, found: dict[Pair, Link]) -> None:
+        self.passed |= found
+        self.linked.update(chain.from_iterable(found))
+        self.nearby = self.linked.copy()
+        for one, other in self.ledger.screen.meetings:
+            self.nearby[one] += self.linked[other]
+            self.nearby[other] += self.linked[one]
 
     def _leads(self, pair: Pair) -> tuple[Lead, ...]:
         meeting = self.meeting(pair)
@@ -144,7 +156,14 @@ class Links:
         link = fit(ledger, *pair, lead.first_ms, last, meeting.grain_ms)
         controls = ledger.ask(Controls, *link[:4])
         order = self._order(link, controls) if lead.by_onsets else lead.evidence
-        return Tested(link, controls.over_rates(length), controls.over_schedules(length), order)
+        views = [controls]
+        if link.effect < 0:
+            # One event on a hub is a hit for all its leaves, so look back from the effect too.
+            cause, effect = pair
+            views.append(ledger.ask(Controls, ~effect, ~cause, -link.last_ms, -link.first_ms))
+        rates = min(view.over_rates(length) for view in views)
+        schedules = min(view.over_schedules(length) for view in views)
+        return Tested(pair, lead, link, rates, schedules, order)
 
     def _order(self, link: Link, controls: Controls) -> float:
         """Lags between onsets come in clumps, so their histogram only says where to look."""
@@ -153,3 +172,8 @@ class Links:
             # Spells would cost each leaf as much as its hub's history is long.
             return max(0.0, steady - SEARCH)
         return max(0.0, max(steady, self.ledger.ask(Precedence, *link[:4]).evidence()) - SEARCH)
+
+
+def _bar(partners: int, links: float) -> float:
+    """The evidence of an order that is needed among so many partners, with so many links."""
+    return max(1, ORDER + 1.5 * log(max(1, partners * (partners + 1) / 2)) - WEB * links)

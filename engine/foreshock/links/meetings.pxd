@@ -4,16 +4,15 @@ from foreshock.links.evidence cimport binomial, poisson
 from foreshock.links.lags cimport BINS, NEAREST, ONSETS, Lags, bin_of, shortest_in
 from foreshock.vectors cimport Doubles
 
-cdef long long LONGEST_PAUSE_MS
-cdef double SEARCH, STEADY
+cdef double KEEP, SEARCH, STEADY
 cdef Py_ssize_t CROWD_BINS
 
 
 @cython.final
 @cython.no_gc
 cdef class Meeting:
-    cdef readonly double evidence, together, lift
-    cdef readonly long long grain_ms, within_ms
+    cdef readonly double together, lift
+    cdef readonly long long closest_ms, grain_ms, within_ms
     cdef readonly tuple ahead, behind
 
 
@@ -21,13 +20,14 @@ cdef class Meeting:
 @cython.no_gc
 cdef class Reader:
     cdef readonly Lags lags
-    cdef double bar, fewest
+    cdef double bar, fewest, level
     cdef long long span_ms, grain
     cdef Doubles sums, ticks
 
-    cpdef Meeting read(self, double length_ms, long long grain_ms)
-    cdef bint _sum(self) noexcept
-    cdef double _meeting(self, double level) noexcept
+    cpdef long long closest_ms(self, double length_ms, long long grain_ms)
+    cpdef Meeting meeting(self, long long closest_ms)
+    cdef bint _sum(self, Py_ssize_t view) noexcept
+    cdef Py_ssize_t _closest(self, double level) noexcept
     cdef inline double _excess(self, double seen, double expected) noexcept
     @cython.locals(view=Py_ssize_t)
     cdef tuple _leads(self, Py_ssize_t backwards)

@@ -17,11 +17,13 @@ else:
 
     from foreshock.links.lags import BINS, NEAREST, ONSETS
 
-LONGEST_PAUSE_MS = thresholds.LONGEST_PAUSE_MS
+KEEP = thresholds.KEEP
 SEARCH = thresholds.SEARCH
 STEADY = thresholds.STEADY
 # Lags up to eight times as long as a window's are the crowd that it was picked from.
 CROWD_BINS = 12
+# Lags under this, the end of a bin, are quick.
+QUICK_MS = shortest_in(bin_of(thresholds.LONGEST_PAUSE_MS) + 1)
 
 
 class Lead(NamedTuple):
@@ -36,8 +38,9 @@ class Lead(NamedTuple):
 class Meeting:
     """Two types that come near each other more often than their rates explain."""
 
-    def __init__(self, evidence: float, grain_ms: int) -> None:
-        self.evidence = evidence
+    def __init__(self, closest_ms: int, grain_ms: int) -> None:
+        # The shortest lag by which they have met.
+        self.closest_ms = closest_ms
         self.grain_ms = grain_ms
         # The leads from the first type, and those from the second, in the order to try them.
         self.ahead: tuple[Lead, ...] = ()
@@ -55,51 +58,62 @@ class Reader:
         self.bar = bar
         self.fewest = fewest
         self.span_ms = span_ms
-        self.grain = 1
+        # The step of the clock, and the onset lags that chance puts on each.
+        self.grain, self.level = 0, 0.0
         # For each bin, the counts of each column in the bins below it, and the same for the lags
         # that the clock can show. Times in whole seconds have none between 1 s and 2 s.
         self.sums = Doubles(4 * BINS + 4)
         self.ticks = Doubles(BINS + 1)
 
-    def read(self, length_ms: float, grain_ms: int) -> Meeting | None:
+    def closest_ms(self, length_ms: float, grain_ms: int) -> int:
+        """The shortest lag by which the types have met, or -1. It needs only the onsets."""
         lags = self.lags
-        if lags.low >= lags.high or not self._sum():
-            return None
-        self.grain = grain_ms
-        for step in range(lags.low, lags.high + 1):
-            self.ticks.at[step] = (shortest_in(step) + grain_ms - 1) // grain_ms
-        level = lags.exposure * (grain_ms / length_ms)
-        evidence = self._meeting(level)
-        if evidence < self.bar:
-            return None
-        meeting = Meeting(evidence, grain_ms)
+        if lags.low >= lags.high or not self._sum(ONSETS):
+            return -1
+        if grain_ms != self.grain:
+            self.grain = grain_ms
+            for step in range(bin_of(lags.reach_ms) + 2):
+                self.ticks.at[step] = (shortest_in(step) + grain_ms - 1) // grain_ms
+        self.level = lags.exposure * (grain_ms / length_ms)
+        closest = self._closest(self.level)
+        return -1 if closest < 0 else shortest_in(closest)
+
+    def meeting(self, closest_ms: int) -> Meeting:
+        """Of the pair that `closest_ms` was last asked about."""
+        self._sum(ONSETS)
+        self._sum(NEAREST)
+        meeting = Meeting(closest_ms, self.grain)
         meeting.ahead, meeting.behind = self._leads(0), self._leads(1)
-        self._together(meeting, level)
+        self._together(meeting, self.level)
         return meeting
 
-    def _sum(self) -> bool:
+    def _sum(self, view: int) -> bool:
         """False if there are too few lags for anything."""
         lags, sums = self.lags, self.sums.at
-        for column in range(4):
+        for column in range(view, view + 2):
             total = 0.0
             for step in range(lags.low, lags.high):
                 sums[4 * step + column] = total
                 total += lags.at(step, column)
             sums[4 * lags.high + column] = total
-        return self._around(ONSETS, lags.high) >= self.fewest
+        return self._around(view, lags.high) >= self.fewest
 
-    def _meeting(self, level: float) -> float:
-        """The most evidence against the types' rates, in a few windows that end at each bin."""
-        best, low = 0.0, self.lags.low
+    def _closest(self, level: float) -> int:
+        """The first bin that ends a window with more lags than the rates explain, or -1."""
+        low = self.lags.low
         for end in range(low + 1, self.lags.high + 1):
-            best = max(best, self._excess(self._around(ONSETS, end), level * self._across(end)))
+            if self.lags.at(end - 1, ONSETS) + self.lags.at(end - 1, ONSETS + 1) == 0:
+                continue
+            best = self._excess(self._around(ONSETS, end), level * self._across(end))
             bins = 1
             while bins <= 8:
                 start = max(low, end - bins)
                 seen = max(self._count(ONSETS, start, end), self._count(ONSETS + 1, start, end))
                 best = max(best, self._excess(seen, level * self._width(start, end)))
                 bins *= 2
-        return best
+            if best >= self.bar:
+                return end - 1
+        return -1
 
     def _excess(self, seen: float, expected: float) -> float:
         # The normal approximation is an upper bound, and spares most logarithms.
@@ -110,7 +124,7 @@ class Reader:
     def _leads(self, backwards: int) -> tuple[Lead, ...]:
         """Short lags are searched by themselves, lest a slow drift outshine a quick link."""
         low, high, found = max(self.lags.low, 1), self.lags.high, []
-        middle = min(max(low, bin_of(LONGEST_PAUSE_MS) + 1), high)
+        middle = min(max(low, bin_of(QUICK_MS)), high)
         for view in (NEAREST, ONSETS):
             quick = self._lead(view + backwards, view + 1 - backwards, low, middle)
             slow = self._lead(view + backwards, view + 1 - backwards, middle, high)
@@ -147,7 +161,7 @@ class Reader:
                     evidence = min(evidence, binomial(seen, both, 0.5) + SEARCH - price)
                 if evidence > best:
                     best, best_start, best_end = evidence, start, end
-        if best <= 0:
+        if best < KEEP:
             return None
         last = min(shortest_in(best_end) - 1, lags.reach_ms)
         return Lead(best, shortest_in(best_start), last, view == ONSETS)

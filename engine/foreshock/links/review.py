@@ -54,7 +54,11 @@ class Review:
 
     def too_weak(self, link: Link, strictness: float) -> str | None:
         settings, figures = self.ledger.settings, score(self.ledger, link)
-        if figures.hits < strictness * settings.min_support:
+        fewest = strictness * settings.min_support
+        # Many keys can have the same event on a neighbour for their hit.
+        if figures.hits < fewest or (
+            link.effect < 0 and not link.hits(self.ledger).times.has_distinct(fewest)
+        ):
             return "low_support"
         # A threshold on confidence means more to a user than one on evidence, so it gives less.
         floor = settings.confidence_floor * (1 - (1 - strictness) / 2.5)
@@ -77,7 +81,7 @@ class Review:
         """The link, if it passes this share of each bar, or else the reason why not."""
         link, effect = self.links.holding(pair, strictness), type_of(pair[1])
         if link is None:
-            faults = [self.links.fault(it, pair, strictness) for it in self.links.tests(pair, 0)]
+            faults = [self.links.fault(it, strictness) for it in self.links.tests(pair, 0)]
             return next(filter(None, faults), "no_order" if self.links.meeting(pair) else "chance")
         if self.is_reversed(link, strictness):
             return "reversed"

@@ -24,4 +24,4 @@ cdef class Screen:
     cpdef int read_key(self, Reader reader, Lines lines, list pairs) except -1
 
     cpdef int read_pool(self, Reader reader, dict packed, pairs) except -1
-    cdef int _read(self, Reader reader, tuple pair) except -1
+    cdef long long _closest_ms(self, Reader reader, tuple pair)

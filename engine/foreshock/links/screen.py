@@ -45,7 +45,9 @@ def count_pairs(
     """Add one key's lags to the histograms of a pool, or take them back."""
     depth = depth_of(lines)
     for pair in pairs:
-        lags.count(lines.of(pair[0]), lines.of(pair[1]), depth)
+        one, other = lines.of(pair[0]), lines.of(pair[1])
+        lags.count_onsets(one, other, depth)
+        lags.add_nearest(one, other)
         counts = packed.get(pair)
         if counts is None:
             counts = packed[pair] = Longs()
@@ -73,19 +75,21 @@ class Screen:
     def read_key(self, reader: Reader, lines: Lines, pairs: list[Pair]) -> None:
         depth = depth_of(lines)
         for pair in pairs:
-            reader.lags.count(lines.of(pair[0]), lines.of(pair[1]), depth)
-            self._read(reader, pair)
+            one, other = lines.of(pair[0]), lines.of(pair[1])
+            reader.lags.count_onsets(one, other, depth)
+            closest = self._closest_ms(reader, pair)
+            if closest >= 0:
+                reader.lags.add_nearest(one, other)
+                self.meetings[pair] = reader.meeting(closest)
 
     def read_pool(self, reader: Reader, packed: dict[Pair, Longs], pairs: Iterable[Pair]) -> None:
         for pair in pairs:
             if pair[0] in self.grains and pair[1] in self.grains:
                 reader.lags.unpack(packed[pair])
-                self._read(reader, pair)
+                closest = self._closest_ms(reader, pair)
+                if closest >= 0:
+                    self.meetings[pair] = reader.meeting(closest)
 
-    def _read(self, reader: Reader, pair: Pair) -> None:
-        grain = min(self.grains[pair[0]], self.grains[pair[1]])
-        meeting = reader.read(self.length_ms, grain)
-        if meeting is None:
-            self.meetings.pop(pair, None)
-        else:
-            self.meetings[pair] = meeting
+    def _closest_ms(self, reader: Reader, pair: Pair) -> int:
+        self.meetings.pop(pair, None)
+        return reader.closest_ms(self.length_ms, min(self.grains[pair[0]], self.grains[pair[1]]))

@@ -18,7 +18,6 @@ cdef class Series:
     cpdef void find_runs(self, double length_ms)
     cpdef long long covered(self, long long width)
     cpdef long long period_ms(self)
-    cpdef bint keeps_to(self, long long period) except -1
     cpdef Series while_known(self, Series other)
     cpdef bint is_same(self, Series other) except -1
     cdef Py_ssize_t _repeats(self, long long pause) except -1

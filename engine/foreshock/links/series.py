@@ -2,8 +2,8 @@
 """The times of one type on one key, and its runs."""
 
 from foreshock.history.events import BEGINNING
+from foreshock.history.observed import extent
 from foreshock.links import thresholds
-from foreshock.links.extent import extent
 from foreshock.values import DAY_MS
 from foreshock.vectors import Longs
 
@@ -65,18 +65,6 @@ class Series:
                 gaps.append(starts[i] - starts[i - 1])
             self._period_ms = _period(gaps) if len(gaps) > 1 else 0
         return self._period_ms
-
-    def keeps_to(self, period: int) -> bool:
-        """Whether most runs are whole periods apart, or whole halves or thirds of one."""
-        starts, gaps = self.starts.at, min(self.starts.size - 1, PERIOD_GAPS)
-        for parts in range(1, 4 if period else 0):
-            kept = 0
-            for i in range(self.starts.size - gaps, self.starts.size):
-                beats = parts * (starts[i] - starts[i - 1]) / float(period)
-                kept += beats > 0.5 and abs(beats - int(beats + 0.5)) <= (1 - STEADY) / 2
-            if 2 * kept > gaps:
-                return True
-        return False
 
     def while_known(self, other: "Series") -> "Series":
         """The part of this series from when the other is known too."""

@@ -4,7 +4,7 @@ Evidence is in nats: chance reaches a level of evidence `e` less often than `exp
 work, which can only hide a faint link, stand beside the loops that they bound.
 """
 
-from foreshock.values import DAY_MS, MINUTE_MS
+from foreshock.values import MINUTE_MS
 
 # Repeats this close, or closer, may be one run. Without runs, a precursor that repeats ten times
 # and always ends in an outage has a confidence of 10%.
@@ -14,10 +14,6 @@ LONGEST_PAUSE_MS = 5 * MINUTE_MS
 # type that is merely frequent is one endless run.
 CLUSTERING = 4.0
 
-# A time is stray if a longer silence than this, and than four times the rest of the history, cuts
-# it off. Without it, one event dated 2000 makes every rate a thousandth of what it is.
-STRAY_MS = 30 * DAY_MS
-
 # The evidence that two types meet more often than their rates explain, on top of the log of the
 # number of pairs. A cause must also add this much to its rivals, or to a combination. Without it,
 # coincidences are links.
@@ -25,7 +21,7 @@ CHANCE = 9.0
 
 # The evidence of an order, and against a shared schedule, on top of the log of the number of pairs
 # among the types that meet these two. Without it, storms and busy hours are links.
-ORDER = 7.0
+ORDER = 6.5
 
 # What a window pays for having been picked out of a crowd of lags, and so also what a steady lag
 # is worth. Without it, storms give links, and a cascade that was seen eight times gives none.

@@ -3,12 +3,13 @@
 
 from bisect import bisect_right
 
+from foreshock.history.observed import extent
 from foreshock.links.bag import Bag
 from foreshock.links.evidence import binomial, contrast
-from foreshock.links.extent import extent
 from foreshock.links.lines import Cause, Lines, Together
 from foreshock.links.series import Series, seek
 from foreshock.links.tally import Tally
+from foreshock.links.thresholds import CLUSTERING
 from foreshock.values import DAY_MS
 from foreshock.vectors import Longs
 
@@ -145,7 +146,9 @@ class Controls(Windowed):
         # A window about the trial itself has no test of order to guard it against busy spells.
         beside = 2 * width if self.first_ms <= 0 else 0
         one, other, kind = cause.period_ms(), effect.period_ms(), SCHEDULES
-        if not ((one and other) or effect.keeps_to(one) or cause.keeps_to(other)):
+        # An alarm that repeats itself only while a fault lasts is no clock, unless both do so.
+        ticking = max(one * cause.starts.size, other * effect.starts.size)
+        if not (one and other) and CLUSTERING * ticking < until - since:
             one = other = 0
         for period in (one or other, other or one, DAY_MS, 7 * DAY_MS, beside):
             # A period that is measured is a little out, and more so with each step.
