@@ -1,10 +1,11 @@
 """A sorted multiset of whole numbers, for percentiles that follow a pool as its keys change."""
 
 from array import array
-from bisect import bisect_left, bisect_right, insort
+from bisect import bisect_left, insort
 from collections.abc import Iterable
 
-# Up to this many new values, moving the others aside for each beats sorting them all.
+# Up to this many new values, moving the others aside for each beats sorting them all. It is also
+# the size of a sample.
 FEW = 64
 
 
@@ -34,11 +35,12 @@ class Bag:
         del self._new[:]
         return self._sorted
 
-    def has_distinct(self, fewest: float) -> bool:
-        values, place, found = self.values(), 0, 0
-        while place < len(values) and found < fewest:
-            place, found = bisect_right(values, values[place]), found + 1
-        return found >= fewest
+    def share_apart(self, distance: int) -> float:
+        """The share of values that are left if those within a distance of one kept are dropped."""
+        values, place, kept = self.values(), 0, 0
+        while place < len(values) and kept < FEW:
+            place, kept = bisect_left(values, values[place] + distance), kept + 1
+        return kept / max(1, place)
 
     def percentile(self, percent: int) -> int:
         """By nearest rank."""

@@ -53,14 +53,18 @@ class Groups:
             others = [each for each in types if each != seed]
             if all(self._is_pair(seed, other, strictness) for other in others):
                 cluster = self._cluster((seed, *others))
+                if all(self._meeting(seed, other).is_steady for other in others):
+                    continue
                 enough = _support(cluster) >= strictness * self.ledger.settings.min_support
                 return cluster if enough else None
         return None
 
     def _confirmed(self, seed: int, partners: list[int]) -> list[int]:
+        """In a large storm, some pairs keep an order by chance. So only the first must not."""
         found: list[int] = []
+        partners = sorted(partners, key=lambda each: self._meeting(seed, each).is_steady)
         for tried, partner in enumerate(partners):
-            if tried >= MOST_FAILURES and not found:
+            if not found and (tried >= MOST_FAILURES or self._meeting(seed, partner).is_steady):
                 break
             if self._is_pair(seed, partner, 1):
                 found.append(partner)

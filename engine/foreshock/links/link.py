@@ -6,12 +6,12 @@ from itertools import chain
 from math import log
 from typing import NamedTuple
 
-from foreshock.links.ledger import Ledger
+from foreshock.links.ledger import Ledger, PoolLedger
 from foreshock.links.lines import Cause
 from foreshock.links.meetings import QUICK_MS, Lead, Meeting
 from foreshock.links.precedence import Precedence
 from foreshock.links.screen import Pair
-from foreshock.links.thresholds import ORDER, SEARCH, WEB
+from foreshock.links.thresholds import KEEP, ORDER, SEARCH, WEB
 from foreshock.links.trials import Controls, Hits
 from foreshock.links.window import Profile, cell_for
 
@@ -27,6 +27,10 @@ class Link(NamedTuple):
     profile: Profile
     # The onsets of the effect in the window.
     onsets: int
+
+    @property
+    def middle_ms(self) -> int:
+        return (self.first_ms + self.last_ms) // 2
 
     def hits(self, ledger: Ledger) -> Hits:
         return ledger.ask(Hits, *self[:4])
@@ -95,26 +99,26 @@ class Links:
     def tests(self, pair: Pair, strictness: float) -> Iterator[Tested]:
         """Of the pair's leads that promise this share of the bar for an order."""
         for lead in self._leads(pair):
-            if lead.evidence >= strictness * self._order_bar(pair, lead):
+            if lead.evidence >= strictness * self._order_bar(pair, lead.last_ms < QUICK_MS):
                 if (pair, lead) not in self._tested:
                     self._tested[pair, lead] = self._test(pair, lead)
                 yield self._tested[pair, lead]
 
     def marks(self, tested: Tested) -> list[Mark]:
-        order_bar = self._order_bar(tested.pair, tested.lead)
+        pair, is_quick = tested.pair, tested.lead.last_ms < QUICK_MS
         return [
             Mark("chance", tested.over_rates, self.ledger.chance_bar),
-            Mark("no_order", tested.order, order_bar),
+            Mark("no_order", tested.order, self._order_bar(pair, is_quick)),
             # A type's other links say nothing about whether it keeps to a schedule.
-            Mark("schedule", tested.over_schedules, max(ORDER, order_bar)),
+            Mark("schedule", tested.over_schedules, max(ORDER, self._order_bar(pair, False))),
         ]
 
     def fault(self, tested: Tested, strictness: float) -> str | None:
         failed = (mark for mark in self.marks(tested) if mark.evidence < strictness * mark.bar)
         return next((mark.fault for mark in failed), None)
 
-    def _order_bar(self, pair: Pair, lead: Lead) -> float:
-        counts = self.quick_partners if lead.last_ms < QUICK_MS else self.partners
+    def _order_bar(self, pair: Pair, is_quick: bool) -> float:
+        counts = self.quick_partners if is_quick else self.partners
         others = max(self.nearby[pair[0]], self.nearby[pair[1]]) / 2 - (pair in self.passed)
         return _bar(max(counts[pair[0]], counts[pair[1]]), others)
 
@@ -163,6 +167,10 @@ class Links:
             views.append(ledger.ask(Controls, ~effect, ~cause, -link.last_ms, -link.first_ms))
         rates = min(view.over_rates(length) for view in views)
         schedules = min(view.over_schedules(length) for view in views)
+        if isinstance(ledger, PoolLedger) and schedules >= KEEP * ORDER:
+            # Keys that are hit at the same time may share a fault, and are one piece of evidence.
+            apart = link.hits(ledger).times.share_apart(link.last_ms - link.first_ms + 1)
+            rates, schedules = apart * rates, apart * schedules
         return Tested(pair, lead, link, rates, schedules, order)
 
     def _order(self, link: Link, controls: Controls) -> float:

@@ -13,6 +13,7 @@ cdef Py_ssize_t CROWD_BINS
 cdef class Meeting:
     cdef readonly double together, lift
     cdef readonly long long closest_ms, grain_ms, within_ms
+    cdef readonly bint is_steady
     cdef readonly tuple ahead, behind
 
 

@@ -45,9 +45,10 @@ class Meeting:
         # The leads from the first type, and those from the second, in the order to try them.
         self.ahead: tuple[Lead, ...] = ()
         self.behind: tuple[Lead, ...] = ()
-        # If they come together in no steady order: the evidence, how closely, and the lift.
+        # If they come together within the span: the evidence, the lift, how closely, and whether
+        # one of them is nearly always first.
         self.together = self.lift = 0.0
-        self.within_ms = 0
+        self.within_ms, self.is_steady = 0, False
 
 
 class Reader:
@@ -156,7 +157,7 @@ class Reader:
                     continue
                 share = self._width(start, end) / self._across(end)
                 evidence = binomial(seen, around, share) - price
-                if evidence > best:
+                if evidence > best and evidence + price > SEARCH:
                     both = seen + self._count(mirror, start, end)
                     evidence = min(evidence, binomial(seen, both, 0.5) + SEARCH - price)
                 if evidence > best:
@@ -178,8 +179,7 @@ class Reader:
         meeting.lift = self._around(ONSETS, best_end) / (level * self._across(best_end))
         low = min(max(self.lags.low, 1), best_end)
         ahead = max(self._count(NEAREST, low, best_end), self._count(NEAREST + 1, low, best_end))
-        if ahead >= STEADY * self._around(NEAREST, best_end):
-            meeting.together = 0.0
+        meeting.is_steady = ahead >= STEADY * self._around(NEAREST, best_end)
 
     def _count(self, column: int, start: int, end: int) -> float:
         """The lags in bins `[start, end)`."""

@@ -49,16 +49,12 @@ class Review:
         if not isinstance(link.cause, int) or link in self.direct(effect):
             return []
         steps = [each for each in self.causes[effect] if self._leads_to(link.cause, each.cause)]
-        steps.sort(key=lambda each: -each.first_ms - each.last_ms)
+        steps.sort(key=lambda each: -each.middle_ms)
         return list(dict.fromkeys(each.cause for each in steps if isinstance(each.cause, int)))
 
     def too_weak(self, link: Link, strictness: float) -> str | None:
         settings, figures = self.ledger.settings, score(self.ledger, link)
-        fewest = strictness * settings.min_support
-        # Many keys can have the same event on a neighbour for their hit.
-        if figures.hits < fewest or (
-            link.effect < 0 and not link.hits(self.ledger).times.has_distinct(fewest)
-        ):
+        if figures.hits < strictness * settings.min_support:
             return "low_support"
         # A threshold on confidence means more to a user than one on evidence, so it gives less.
         floor = settings.confidence_floor * (1 - (1 - strictness) / 2.5)
@@ -85,10 +81,10 @@ class Review:
             return next(filter(None, faults), "no_order" if self.links.meeting(pair) else "chance")
         if self.is_reversed(link, strictness):
             return "reversed"
-        if not self.ledger.settings.consequent and self._is_explained(link, strictness):
-            return "explained"
         if not suffices(self.ledger, link, self.combinations(effect), strictness):
             return "superseded"
+        if not self.ledger.settings.consequent and self._is_explained(link, strictness):
+            return "explained"
         return self.too_weak(link, strictness) or link
 
     def judge_combination(self, types: Sequence[int], ordered: bool, effect: int) -> Link | str:
@@ -107,8 +103,17 @@ class Review:
         direct = self.direct(effect)
         if link in direct:
             return False
+        if strictness == 1:
+            return True
+        # A farther cause that has only just displaced it may soon give way again.
         rivals = Rivals(self.ledger, effect, [*direct, link])
-        return strictness == 1 or rivals.margin(link, direct) < strictness
+        sure = [
+            other
+            for other in direct
+            if other.middle_ms <= link.middle_ms
+            or rivals.margin(other, [*direct, link]) * strictness >= 1
+        ]
+        return rivals.margin(link, sure) < strictness
 
     def _leads_to(self, cause: int, other: object) -> bool:
         passed = self.links.passed

@@ -15,7 +15,7 @@ def direct_links(ledger: Ledger, effect: int, links: list[Link]) -> list[Link]:
     """The links that no others explain. Of two that each explain all, the nearer stays."""
     kept = sorted(links, key=lambda link: -link.onsets)[:MOST_RIVALS]
     rivals = Rivals(ledger, effect, list(kept))
-    for link in sorted(kept, key=lambda link: -link.first_ms - link.last_ms):
+    for link in sorted(kept, key=lambda link: -link.middle_ms):
         if rivals.margin(link, kept) < 1:
             kept.remove(link)
     return kept

@@ -1,6 +1,8 @@
 # cython: infer_types=True, cdivision=True
 """The times of one type on one key, and its runs."""
 
+from math import gcd
+
 from foreshock.history.events import BEGINNING
 from foreshock.history.observed import extent
 from foreshock.links import thresholds
@@ -63,7 +65,7 @@ class Series:
             gaps = []
             for i in range(max(1, size - PERIOD_GAPS), size):
                 gaps.append(starts[i] - starts[i - 1])
-            self._period_ms = _period(gaps) if len(gaps) > 1 else 0
+            self._period_ms = _period(gaps)
         return self._period_ms
 
     def while_known(self, other: "Series") -> "Series":
@@ -136,14 +138,19 @@ def _since(times: Longs, first: int) -> Longs:
 def _period(gaps: list[int]) -> int:
     """The mean of the commonest gaps, which neither jitter nor missed beats move, or else 0.
 
-    They are the quarter of all gaps that lie closest together, if that is steady, and any near it.
+    They lie about the quarter of all gaps that are closest together, if those are steady.
     """
     gaps.sort()
-    step, closest, middle = max(1, len(gaps) // 4), 1 / STEADY, 0
+    step, closest, middle = max(2, len(gaps) // 4), 1 / STEADY, 0
     for i in range(len(gaps) - step):
         ratio = gaps[i + step] / float(gaps[i])
         if ratio < closest:
             closest, middle = ratio, gaps[i + step // 2]
-    spread = middle * min(0.5, 4 * (closest - 1))
-    near = [gap for gap in gaps if abs(gap - middle) <= spread]
-    return round(sum(near) / len(near)) if near else 0
+    near = [gap for gap in gaps if middle < 2 * gap < 3 * middle]
+    if not near:
+        return 0
+    median = near[len(near) // 2]
+    deviation = sorted([abs(gap - median) for gap in near])[len(near) // 2]
+    near = [gap for gap in near if abs(gap - median) <= 4 * deviation]
+    grain = gcd(*near)
+    return round(sum(near) / len(near) / grain) * grain

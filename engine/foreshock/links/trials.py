@@ -110,7 +110,8 @@ class Controls(Windowed):
         least, chance = self.over_rates(length_ms), self.chance(length_ms)
         for kind in range(SCHEDULES, KINDS):
             tries = self.tries.at[kind]
-            if tries >= self.trials and self.hits.at[kind] > tries * chance:
+            # One hit is no sign of a schedule, and a few tries are no measure of one.
+            if tries >= self.trials and self.hits.at[kind] > max(1.0, tries * chance):
                 least = min(least, self._over(kind))
         return least
 

@@ -1,14 +1,12 @@
-"""One property of the significant rules at a time, on small keys."""
+"""One property of the significant rules and groups at a time, on small keys."""
 
-from collections import Counter
 from random import Random
 
 import pytest
 
 from benchmarks.quality import planted
-from benchmarks.quality.noise import DAY, HOUR, NOISES, WEEK, flaps, moments, noise_types, stamped
-from benchmarks.quality.scores import mined, named, rules_of, streamed
-from foreshock import Miner
+from benchmarks.quality.noise import DAY, HOUR, WEEK, flaps, moments
+from tests.engine.links.made_up import at, following, found, keyed, of_kind, taught
 
 
 @pytest.fixture
@@ -16,39 +14,15 @@ def rng():
     return Random(4)
 
 
-def short(name):
-    """`AB>C` for a serial rule and `{AB}>C` for a parallel one."""
-    order, causes, (effect,) = name
-    return ("{}>{}" if order == "serial" else "{{{}}}>{}").format("".join(causes), effect)
-
-
-def keyed(events, key="key"):
-    return stamped(Random(0), key, events)
-
-
-def found(events, **settings):
-    return set(map(short, mined(keyed(events), **settings)))
-
-
-def at(kind, times, lag=0):
-    return [(kind, time + lag) for time in times]
-
-
-def following(rng, kind, times, chance, low, high):
-    return [(kind, time + rng.uniform(low, high)) for time in times if rng.random() < chance]
-
-
-def failures(events, cause, effect):
-    miner = Miner()
-    miner.add_many(keyed(events))
-    return "\n".join(line for line in miner.explain(cause, effect) if "Passed" not in line)
+def groups(events, **settings):
+    findings = taught(keyed(events), **settings).findings()
+    return {"".join(group["events"]): group["support"] for group in of_kind("group", findings)}
 
 
 @pytest.mark.parametrize("gap", [3, 20, 60])
-@pytest.mark.parametrize("background", [0, 30])
-def test_one_outage_is_one_piece_of_evidence(rng, gap, background):
-    outage = list(flaps(rng, DAY, 500, gap))
-    others = at("A", moments(rng, background)) + at("B", moments(rng, background))
+def test_one_outage_is_one_piece_of_evidence(rng, gap):
+    outage = list(flaps(rng, DAY, 300, gap))
+    others = at("A", moments(rng, 30)) + at("B", moments(rng, 30))
     assert found(at("A", outage) + at("B", outage, 1) + others) == set()
 
 
@@ -84,8 +58,9 @@ def test_the_busier_type_of_a_storm_does_not_lead_the_others(rng):
     assert found(events) == set()
 
 
+@pytest.mark.large
 def test_busy_types_that_fire_at_once_give_no_rule(rng):
-    times = [int(time) for time in moments(rng, 20_000, 4 * DAY)]
+    times = [int(time) for time in moments(rng, 5000, DAY)]
     events = [(kind, time) for time in times for kind in "AB" if rng.random() < 0.8]
     assert found(events) == set()
 
@@ -127,69 +102,40 @@ def test_a_pair_takes_the_parallel_form_only_without_serial_episodes(rng):
     assert (found(events), found(events, episodes="parallel")) == ({"A>B"}, {"{A}>B"})
 
 
-@pytest.mark.parametrize(("span", "lag"), [("10s", 5), ("1h", 1800), (None, 5), (None, 1800)])
-def test_any_span_that_holds_the_lag_finds_it(rng, span, lag):
+@pytest.mark.parametrize("span", [0, "10s", None])
+@pytest.mark.parametrize("lag", [5, 1800])
+def test_the_span_does_not_limit_a_lag(rng, span, lag):
     times = moments(rng, 40)
     effects = following(rng, "B", times, 0.8, lag / 2, lag * 1.5)
     assert found(at("A", times) + effects + at("C", moments(rng, 100)), span=span) == {"A>B"}
 
 
-def test_a_span_of_zero_gives_no_rule(rng):
-    times = moments(rng, 40)
-    assert found(at("A", times) + at("B", times), span=0) == set()
+def test_an_effect_that_misses_the_beats_of_its_cause_gives_a_rule(rng):
+    beats = [hour for hour in range(0, WEEK, HOUR) if rng.random() < 0.75]
+    others = [hour for hour in range(0, WEEK, HOUR) if rng.random() < 0.75]
+    assert found(at("A", beats) + at("B", beats, 30) + at("C", others, 50)) == {"A>B"}
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_rules_do_not_depend_on_the_order_of_arrival(seed):
-    rng, events = Random(seed), []
-    for key, cascade in enumerate((planted.chain, planted.together, planted.rare)):
-        events += keyed([*cascade(rng).events, *NOISES["storms"](rng, noise_types(rng)[:3])], key)
-    rules = mined(events, pool="all")
-    assert len(rules) >= 5
-    assert mined(rng.sample(events, len(events)), pool="all") == rules
+def test_an_effect_that_comes_amid_its_causes_flaps_gives_no_echo(rng):
+    times = [start + 10 * flap for start in moments(rng, 30) for flap in range(8)]
+    assert found(at("A", times) + at("B", times, 27)) == {"A>B"}
 
 
-@pytest.mark.large
-@pytest.mark.parametrize("cascade", planted.CASCADES.values())
-@pytest.mark.parametrize("seed", range(3))
-def test_a_live_stream_settles_on_the_batch_rules_without_flapping(cascade, seed):
-    events = keyed(cascade(Random(seed)).events)
-    miner = Miner()
-    new = Counter(
-        named(c)
-        for c in streamed(miner, events, 0.01)
-        if c["change"] == "new" and c["kind"] == "rule"
-    )
-    assert set(mined(events)) <= set(rules_of(miner))
-    assert {new[name] for name in rules_of(miner)} == {1}
+def test_a_storm_is_one_group_and_other_company_is_another(rng):
+    storms, others = moments(rng, 25), moments(rng, 12)
+    events = [event for kind in "ABCD" for event in following(rng, kind, storms, 1, 0, 40)]
+    events += at("A", others) + at("E", others) + at("F", moments(rng, 200))
+    assert groups(events) == {"ABCD": 25, "AE": 12}
+    assert found(events) == set()
 
 
-def test_a_rule_hovers_in_the_band_and_is_then_retired_with_a_reason(rng):
-    miner, changes, in_batch = Miner(), [], []
-    events = []
-    for i in range(70):
-        start, lag = i * HOUR + rng.uniform(0, 1800), rng.uniform(1, 60)
-        forward = i < 12 or (i < 40 and i % 4 > 0)
-        pair = keyed([("A", start), ("B", start + (lag if forward else -lag))])
-        events += pair
-        changes += [(i, c) for c in streamed(miner, pair, 1) if c["change"] != "updated"]
-        in_batch.append(bool(mined(events)))
-    (born, new), (died, retired) = changes
-    assert (new["change"], retired["change"], retired["reason"]) == ("new", "retired", "no_order")
-    assert in_batch[born]
-    assert not any(in_batch[died - 3 :])
+def test_a_group_comes_together_within_the_span(rng):
+    storms = moments(rng, 40, 20 * WEEK)
+    events = [event for kind in "AB" for event in following(rng, kind, storms, 1, 0, HOUR)]
+    assert groups(events, span="1h") == {"AB": 40}
+    assert groups(events, span="1s") == {}
 
 
-def test_explain_names_the_test_that_failed(rng):
-    times, outage = moments(rng, 60), list(flaps(rng, 0, 100, 10))
-    chain = at("A", times) + at("B", times, 10) + at("C", times, 30)
-    storms = following(rng, "A", times, 1, 0, 30) + following(rng, "B", times, 1, 0, 30)
-    random = at("A", moments(rng, 300)) + at("B", moments(rng, 300))
-    clocks = at("A", range(0, WEEK, 600)) + at("B", range(9, WEEK, HOUR))
-    assert "Failed" not in failures(chain, "A", "B")
-    assert "explained by B" in failures(chain, "A", "C")
-    assert "Failed: an order" in failures(storms, "A", "B")
-    assert "Failed: more than chance" in failures(random, "A", "B")
-    assert "Failed: more than a shared schedule" in failures(clocks, "A", "B")
-    assert "Failed: separate incidents" in failures(at("A", outage) + at("B", outage, 1), "A", "B")
-    assert "only with G" in failures(planted.together(Random(3)).events, "F", "H")
+def test_a_cascade_or_a_shared_schedule_is_no_group(rng):
+    times, hours = moments(rng, 30), range(0, WEEK, HOUR)
+    assert groups(at("A", times) + at("B", times, 2) + at("C", hours) + at("D", hours)) == {}

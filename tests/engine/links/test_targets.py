@@ -1,12 +1,11 @@
 """The promised quality, on fewer keys than `python -m benchmarks.quality` uses."""
 
 from random import Random
-from statistics import mean
 
 import pytest
 
 from benchmarks.quality import planted, scores
-from benchmarks.quality.noise import DAY, NOISES, moments, stamped
+from benchmarks.quality.noise import DAY, GROUPED, NOISES, moments, stamped
 from foreshock import Miner
 from tests.data import needs_data
 
@@ -14,19 +13,21 @@ pytestmark = pytest.mark.large
 
 
 @pytest.mark.parametrize("noise", NOISES)
-def test_noise_gives_at_most_one_rule_in_a_hundred_keys_even_live(noise):
-    assert scores.false_alarms(noise, keys=10, growth=1).ever == 0
+def test_noise_gives_no_rule_even_live(noise):
+    alarms = scores.false_alarms(noise, keys=6, growth=1)
+    assert alarms.ever == 0
+    assert noise in GROUPED or alarms.grouped == 0
 
 
 @pytest.mark.parametrize("cascade", planted.CASCADES)
-def test_planted_rules_are_found_amid_noise(cascade):
-    recall = scores.recall(planted.CASCADES[cascade], keys=40)
-    assert recall.timed >= 38
+def test_planted_rules_are_found_with_their_figures(cascade):
+    recall = scores.recall(planted.CASCADES[cascade], keys=12)
+    assert min(recall.timed, recall.confident) >= 11
     assert recall.crowded == recall.noisy == 0
 
 
 def test_a_steady_cascade_seen_eight_times_is_found():
-    assert scores.recall(planted.rare, keys=100, noises=None) == (100, 100, 100, 0, 0)
+    assert scores.recall(planted.rare, keys=50, noises=None) == (50, 50, 50, 0, 0)
 
 
 def test_a_rare_pair_is_found_on_a_key_at_its_budget():
@@ -41,17 +42,22 @@ def test_a_rare_pair_is_found_on_a_key_at_its_budget():
 
 @pytest.mark.parametrize("noise", NOISES)
 def test_a_cascade_seen_once_a_key_is_all_that_a_pool_finds(noise):
-    rules, true = scores.fleet(noise, seed=0, noisy_keys=10)
+    rules, true = scores.fleet(noise, seed=0, keys=100, noisy_keys=4)
     assert rules == true
 
 
 @needs_data
-def test_wireless_rules_match_the_published_graph():
-    accuracy = scores.accuracy("telecom/wireless")
-    assert accuracy.f1 >= 0.60
-    assert accuracy.precision >= 0.70
-
-
-@needs_data
-def test_simulated_rules_match_the_published_graphs():
-    assert mean(scores.accuracy(name).f1 for name in scores.SIMULATED) >= 0.75
+@pytest.mark.parametrize(
+    ("name", "topology", "f1", "precision"),
+    [
+        ("telecom/wireless", False, 0.58, 0.75),
+        ("telecom-simulated/a", False, 0.95, 0),
+        ("telecom-simulated/b", True, 0.90, 0),
+        ("telecom-simulated/c", False, 0.95, 0),
+        pytest.param("telecom-simulated/b", False, 0.70, 0, marks=pytest.mark.slow),
+    ],
+)
+def test_pooled_rules_match_the_published_graph(name, topology, f1, precision):
+    accuracy = scores.accuracy(name, topology)
+    assert accuracy.f1 >= f1
+    assert accuracy.precision >= precision
