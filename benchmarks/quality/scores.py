@@ -12,7 +12,7 @@ from tests.data import DATA
 SIMULATED = [f"telecom-simulated/{name}" for name in "abc"]
 DATA_SETS = ["telecom/wireless", "telecom/microwave", *SIMULATED]
 # Links do not depend on episodes, and counting those would take most of the time.
-FEW_EPISODES = {"max_episodes": 1}
+FEW_EPISODES = {"max_episodes": 1, "warnings": "off", "incidents": "off"}
 
 
 def named(rule):
@@ -111,12 +111,14 @@ class Accuracy(NamedTuple):
         return 2 * self.right / (self.reported + self.true)
 
 
-def accuracy(data_set):
+def accuracy(data_set, with_topology=False):
     """A data set's pooled one-to-one rules against its published graph."""
     alarms = _rows(DATA / data_set / "alarms.csv")
     events = [(row["device_id"], row["alarm_id"], int(row["start_timestamp"])) for row in alarms]
     edges = {(row["cause"], row["effect"]) for row in _rows(DATA / data_set / "edges.csv")}
-    pairs = {causes + effect for _, causes, effect in mined(events, pool="all") if len(causes) == 1}
+    topology = str(DATA / data_set / "topology.csv") if with_topology else None
+    rules = mined(events, pool="all", topology=topology)
+    pairs = {causes + effect for _, causes, effect in rules if len(causes) == 1}
     return Accuracy(len(pairs & edges), len(pairs), len(edges))
 
 

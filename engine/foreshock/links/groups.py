@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from foreshock.links.controls import Controls
 from foreshock.links.lines import Together
 from foreshock.links.link import Links
 from foreshock.links.meetings import Meeting
-from foreshock.links.trials import Controls, Gatherings
+from foreshock.links.trials import Gatherings
 
 # Limit on work: a type is given up when so many of its partners prove to be on a schedule.
 MOST_FAILURES = 8

@@ -6,13 +6,14 @@ from itertools import chain
 from math import log
 from typing import NamedTuple
 
+from foreshock.links.controls import Controls
 from foreshock.links.ledger import Ledger, PoolLedger
 from foreshock.links.lines import Cause
 from foreshock.links.meetings import QUICK_MS, Lead, Meeting
 from foreshock.links.precedence import Precedence
 from foreshock.links.screen import Pair
 from foreshock.links.thresholds import KEEP, ORDER, SEARCH, WEB
-from foreshock.links.trials import Controls, Hits
+from foreshock.links.trials import Hits
 from foreshock.links.window import Profile, cell_for
 
 
@@ -123,7 +124,7 @@ class Links:
         return _bar(max(counts[pair[0]], counts[pair[1]]), others)
 
     def _hopeful(self) -> list[Pair]:
-        """The pairs that have yet to pass, and have a lead that may. A storm has many that do not."""
+        """The pairs that have yet to pass, and have a lead that may. In a storm, few do."""
         others = max(self.nearby.values(), default=0) / 2
         least = {each: _bar(self.quick_partners[each], others) for each in self.partners}
         pairs = []

@@ -2,13 +2,21 @@
 
 from random import Random
 
-from benchmarks.quality.noise import stamped
+from benchmarks.quality.noise import WEEK, stamped
 from benchmarks.quality.scores import FEW_EPISODES, mined
 from foreshock import Miner
 
 
 def at(kind, times, lag=0):
     return [(kind, time + lag) for time in times]
+
+
+def apart(rng, count, length=WEEK):
+    """Random whole seconds, of which no two are close enough to be one run."""
+    slot = length // count // 4
+    return [
+        slot * n + rng.randrange(slot // 2) for n in sorted(rng.sample(range(4 * count), count))
+    ]
 
 
 def following(rng, kind, times, chance, low, high):
@@ -30,6 +38,7 @@ def found(events, **settings):
 
 
 def taught(events, topology=None, **settings):
+    """The topology is given as an object, where a user would name a file."""
     miner = Miner(**FEW_EPISODES | settings)
     miner._forest.set_topology(topology)
     miner.add_many(events)

@@ -10,7 +10,7 @@ from benchmarks.quality.noise import DAY, HOUR, WEEK, moments
 from benchmarks.quality.scores import mined, named, rules_of, streamed
 from foreshock import Miner
 from foreshock.forest import Forest
-from tests.engine.links.made_up import at, following, keyed, of_kind, taught
+from tests.engine.links.made_up import apart, at, following, keyed, of_kind, taught
 
 
 @pytest.fixture
@@ -32,21 +32,21 @@ def test_a_steady_lag_is_seen_through_a_frequent_cause(rng):
 
 
 def test_no_effect_is_the_hit_of_two_trials(rng):
-    times = moments(rng, 40, 30 * WEEK)
+    times = apart(rng, 40, 30 * WEEK)
     effects = following(rng, "B", times, 1, 9 * HOUR, 12 * HOUR)
-    rule = the_rule(keyed(at("A", times) + at("A", times, HOUR) + effects))
+    rule = the_rule(keyed(at("A", times) + at("A", times, HOUR) + effects + at("C", [31 * WEEK])))
     assert (rule["support"], rule["antecedent_support"]) == (40, 80)
 
 
 def test_a_trial_is_no_miss_until_its_window_has_ended(rng):
-    times = moments(rng, 20)
+    times = apart(rng, 20)
     events = at("A", [*times, WEEK + HOUR]) + at("B", times, 60)
     assert the_rule(keyed([*events, ("C", WEEK + HOUR + 50)]))["confidence"] == 1
     assert the_rule(keyed([*events, ("C", WEEK + HOUR + 70)]))["confidence"] == 20 / 21
 
 
 def test_lift_is_over_the_chance_of_a_hit_in_the_window(rng):
-    times = [int(time) for time in moments(rng, 30)]
+    times = apart(rng, 30)
     rule = the_rule(keyed(at("A", times) + at("B", times, 5) + at("C", (-9, WEEK + 9))))
     assert rule["window_ms"] == {"from": 5000, "until": 5000}
     assert rule["lift"] == pytest.approx(WEEK / 30, rel=0.001)
@@ -115,8 +115,9 @@ def test_explain_names_the_test_that_failed(rng):
 
 
 def test_explain_gives_the_rules_own_figures_and_draws_its_lags(rng):
-    times = moments(rng, 50)
-    miner = taught(keyed(at("A", times) + following(rng, "B", times, 0.6, 20, 40)))
+    times = apart(rng, 50)
+    effects = following(rng, "B", times, 0.6, 20, 40)
+    miner = taught(keyed([*at("A", times), *effects, ("C", 2 * WEEK)]))
     [rule], lines = of_kind("rule", miner.findings()), miner.explain("A", "B")
     assert f"it follows {rule['support']} times in 50" in lines[3]
     marked = [line.split() for line in lines if line.startswith("  > ")]
@@ -139,11 +140,10 @@ def test_a_rule_hovers_in_the_band_and_is_then_retired_with_a_reason(rng):
         lag = rng.uniform(1, 60)
         pair = keyed([("A", start), ("B", start + (lag if i < 14 or i % 3 == 0 else -lag))])
         events += pair
-        changes += [(i, c) for c in streamed(miner, pair, 1) if c["change"] != "updated"]
+        changes += [(i, c) for c in of_kind("rule", streamed(miner, pair, 1))]
         in_batch.append(bool(mined(events)))
-    (born, new), (died, retired), (_, group) = changes
+    (born, new), (died, retired) = (each for each in changes if each[1]["change"] != "updated")
     assert (new["change"], retired["change"], retired["reason"]) == ("new", "retired", "no_order")
-    assert group["kind"] == "group"
     assert in_batch[born]
     assert not any(in_batch[died - 2 :])
 

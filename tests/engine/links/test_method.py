@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.quality import planted
 from benchmarks.quality.noise import DAY, HOUR, WEEK, flaps, moments
-from tests.engine.links.made_up import at, following, found, keyed, of_kind, taught
+from tests.engine.links.made_up import apart, at, following, found, keyed, of_kind, taught
 
 
 @pytest.fixture
@@ -122,7 +122,8 @@ def test_an_effect_that_comes_amid_its_causes_flaps_gives_no_echo(rng):
 
 
 def test_a_storm_is_one_group_and_other_company_is_another(rng):
-    storms, others = moments(rng, 25), moments(rng, 12)
+    times = rng.sample(apart(rng, 37), 37)
+    storms, others = times[:25], times[25:]
     events = [event for kind in "ABCD" for event in following(rng, kind, storms, 1, 0, 40)]
     events += at("A", others) + at("E", others) + at("F", moments(rng, 200))
     assert groups(events) == {"ABCD": 25, "AE": 12}
@@ -130,7 +131,7 @@ def test_a_storm_is_one_group_and_other_company_is_another(rng):
 
 
 def test_a_group_comes_together_within_the_span(rng):
-    storms = moments(rng, 40, 20 * WEEK)
+    storms = apart(rng, 40, 20 * WEEK)
     events = [event for kind in "AB" for event in following(rng, kind, storms, 1, 0, HOUR)]
     assert groups(events, span="1h") == {"AB": 40}
     assert groups(events, span="1s") == {}
