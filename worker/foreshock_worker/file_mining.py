@@ -56,7 +56,7 @@ def load(config: Config, report_episodes: bool = True) -> Forest:
     return forest
 
 
-def findings_of(forest: Forest, config: Config) -> cores.Mined:
+def findings_of(forest: Forest, config: Config) -> cores.Results:
     limit_bytes, look_s = config.get(Memory).limit_bytes, 0.0
 
     def after_step(done: int, total: int) -> None:
