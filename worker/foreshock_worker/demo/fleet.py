@@ -17,7 +17,7 @@ SECOND_MS = 1000
 FAULT_DAYS = 5
 CASCADES_A_DAY = 7
 # The extra cascades in each hour, while the fleet is being watched.
-BUSY_HOUR = 45
+BUSY_HOUR = 60
 LONGEST_CASCADE_MS = 6 * HOUR_MS
 
 
@@ -151,11 +151,9 @@ def _starting_in(hour: int) -> list[FleetEvent]:
 @lru_cache(maxsize=8)
 def _extra_cascades(hour: int) -> list[list[FleetEvent]]:
     random = Random(f"busy {hour}")
-
-    def any_fault() -> Fault:
-        return random.choice([*_faults_during(hour), Fault(random.choice(SPINES), SPREADING)])
-
-    return [list(_cascade(random, any_fault(), _moment(random, hour))) for _ in range(BUSY_HOUR)]
+    faults = [*_faults_during(hour), *(Fault(spine, SPREADING) for spine in SPINES[::2])]
+    chosen = random.choices(faults, k=BUSY_HOUR)
+    return [list(_cascade(random, fault, _moment(random, hour))) for fault in chosen]
 
 
 def _faults_during(hour: int) -> list[Fault]:
