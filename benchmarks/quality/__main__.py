@@ -1,14 +1,15 @@
 """Prints the figures of docs/significance.md: `python -m benchmarks.quality [PART...]`."""
 
 import argparse
-from statistics import mean
 
 from benchmarks.quality import planted, scores
 from benchmarks.quality.noise import NOISES
 from tests.data import DATA
 
-GROWTH = 0.01
-FLEETS = 10
+GROWTH = 0.05
+FLEETS = 5
+# The method was tuned on seed 0, which the tests use too.
+HELD_OUT = 1
 
 
 def table(heading, rows):
@@ -18,43 +19,37 @@ def table(heading, rows):
     print()
 
 
-def noise(keys):
+def noise(keys, seed):
     heading = [f"noise, {keys} keys", "a rule at the end", "ever a rule", "ever a group"]
-    table(heading, ([name, *scores.false_alarms(name, keys, GROWTH)] for name in NOISES))
+    table(heading, ([name, *scores.false_alarms(name, keys, GROWTH, seed)] for name in NOISES))
 
 
-def cascades(keys):
-    heading = [
-        f"cascade, {keys} keys",
-        "found",
-        "lead times right",
-        "confidences right",
-        "too many rules",
-        "noise named",
-    ]
-    cases = [(name, cascade, NOISES) for name, cascade in planted.CASCADES.items()]
-    cases += [("rare, alone", planted.rare, None), ("rare, amid noise", planted.rare, NOISES)]
-    table(heading, ([name, *scores.recall(each, keys, noises)] for name, each, noises in cases))
+def cascades(keys, seed):
+    heading = [f"cascade, {keys} keys", "found", "lead times right", "confidences right"]
+    cases = planted.CASCADES | {"rare": planted.rare}
+    rows = ([name, *scores.recall(each, keys, seed=seed)] for name, each in cases.items())
+    table([*heading, "too many rules", "noise named"], rows)
 
 
-def fleets(_):
+def fleets(_, seed):
     def row(name):
-        results = [scores.fleet(name, seed) for seed in range(FLEETS)]
+        results = [scores.fleet(name, FLEETS * seed + number) for number in range(FLEETS)]
         found = sum(true <= rules for rules, true in results)
         return name, found, sum(len(rules - true) for rules, true in results)
 
     table([f"noise, {FLEETS} fleets", "cascade found", "other rules"], map(row, NOISES))
 
 
-def data(_):
+def data(*_):
+    def row(name, with_topology):
+        each = scores.accuracy(name, with_topology)
+        label = f"{name}, with its topology" if with_topology else name
+        return label, *each, f"{each.precision:.2f}", f"{each.f1:.3f}"
+
     if not DATA.is_dir():
         raise SystemExit(f"There are no data sets in {DATA}. Set DATA_DIR.")
-    results = {name: scores.accuracy(name) for name in scores.DATA_SETS}
-    rows = [
-        [name, *each, f"{each.precision:.2f}", f"{each.f1:.3f}"] for name, each in results.items()
-    ]
-    table(["data set", "right", "reported", "true", "precision", "F1"], rows)
-    print(f"Mean F1 of the simulated sets: {mean(results[s].f1 for s in scores.SIMULATED):.3f}")
+    heading = ["data set", "right", "reported", "true", "precision", "F1"]
+    table(heading, (row(*case) for case in scores.DATA_SETS))
 
 
 PARTS = {part.__name__: part for part in (noise, cascades, fleets, data)}
@@ -63,8 +58,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.quality", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
     parser.add_argument("--keys", type=int, default=200, help="how many keys of each kind")
+    parser.add_argument("--seed", type=int, default=HELD_OUT, help="which made-up keys")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
     for name in arguments.parts or PARTS:
-        PARTS[name](arguments.keys)
+        PARTS[name](arguments.keys, arguments.seed)

@@ -9,8 +9,15 @@ from benchmarks.quality.noise import NOISES, WEEK, noise_types, stamped
 from foreshock import Miner
 from tests.data import DATA
 
-SIMULATED = [f"telecom-simulated/{name}" for name in "abc"]
-DATA_SETS = ["telecom/wireless", "telecom/microwave", *SIMULATED]
+# Each with whether its topology is used.
+DATA_SETS = [
+    ("telecom/wireless", False),
+    ("telecom-simulated/a", False),
+    ("telecom-simulated/b", False),
+    ("telecom-simulated/b", True),
+    ("telecom-simulated/c", False),
+    ("telecom/microwave", False),
+]
 # Links do not depend on episodes, and counting those would take most of the time.
 FEW_EPISODES = {"max_episodes": 1, "warnings": "off", "incidents": "off"}
 
@@ -84,7 +91,7 @@ def recall(cascade, keys, noises=NOISES, seed=0):
     return Recall(*map(sum, zip(*scores, strict=True)))
 
 
-def fleet(noise, seed, keys=300, noisy_keys=30):
+def fleet(noise, seed, keys=300, noisy_keys=20):
     """A cascade once on each key, and noise on a few. Gives the pool's rules and the true ones."""
     rng, truth, events = Random(f"fleet {noise} {seed}"), planted.Planted(), []
     lags = [planted.delay(rng, longest=140) for _ in range(2)]

@@ -91,7 +91,7 @@ class Groups:
     def _cluster(self, types: tuple[int, ...]) -> Cluster:
         meetings = [self._meeting(types[0], other) for other in types[1:]]
         # The others may lie on both sides of the first.
-        within = max(each.within_ms for each in meetings) * min(2, len(meetings))
+        within = 2 * max(each.within_ms for each in meetings)
         together = Together(types, min(within, self.ledger.settings.reach_ms))
         lift = min(each.lift for each in meetings)
         return Cluster(types, self.ledger.ask(Gatherings, together), lift)

@@ -110,8 +110,7 @@ class Links:
         return [
             Mark("chance", tested.over_rates, self.ledger.chance_bar),
             Mark("no_order", tested.order, self._order_bar(pair, is_quick)),
-            # A type's other links say nothing about whether it keeps to a schedule.
-            Mark("schedule", tested.over_schedules, max(ORDER, self._order_bar(pair, False))),
+            Mark("schedule", tested.over_schedules, self._order_bar(pair, False)),
         ]
 
     def fault(self, tested: Tested, strictness: float) -> str | None:
@@ -121,7 +120,9 @@ class Links:
     def _order_bar(self, pair: Pair, is_quick: bool) -> float:
         counts = self.quick_partners if is_quick else self.partners
         others = max(self.nearby[pair[0]], self.nearby[pair[1]]) / 2 - (pair in self.passed)
-        return _bar(max(counts[pair[0]], counts[pair[1]]), others)
+        bar = _bar(max(counts[pair[0]], counts[pair[1]]), others)
+        # A type's other links say little about its schedule, or about slow drifts in its rate.
+        return bar if is_quick else max(ORDER, bar)
 
     def _hopeful(self) -> list[Pair]:
         """The pairs that have yet to pass, and have a lead that may. In a storm, few do."""
@@ -176,7 +177,8 @@ class Links:
 
     def _order(self, link: Link, controls: Controls) -> float:
         """Lags between onsets come in clumps, so their histogram only says where to look."""
-        steady = min(controls.over_nearer() - SEARCH, controls.over_mirror() + SEARCH)
+        # The fit has far more narrow windows to choose from than the ladder has.
+        steady = min(controls.over_nearer() - SEARCH / 2, controls.over_mirror() + SEARCH)
         if link.effect < 0:
             # Spells would cost each leaf as much as its hub's history is long.
             return max(0.0, steady - SEARCH)

@@ -190,8 +190,8 @@ class Reader:
         return self.sums.at[4 * end + view] + self.sums.at[4 * end + view + 1]  # type: ignore
 
     def _width(self, start: int, end: int) -> float:
-        return max(1.0, self.ticks.at[end] - self.ticks.at[start])  # type: ignore
+        return max(1.0, self.ticks.at[end] - self.ticks.at[start])
 
     def _across(self, end: int) -> float:
         """The ticks on either side, in the bins below `end`. A stray lag counts as one tick."""
-        return max(1.0 if end == 1 else 3.0, 2 * self.ticks.at[end] - 1)  # type: ignore
+        return max(1.0 if end == 1 else 3.0, 2 * self.ticks.at[end] - 1)

@@ -105,6 +105,7 @@ class LinkMiner:
             ledger = ledger or PoolLedger(self.settings, subject.keys, self.topology)
             ledger.open(self._lags)
         else:
+            assert isinstance(subject, Key)
             ledger = ledger or KeyLedger(self.settings)
             ledger.open(subject, self._lags)
         yield ledger
