@@ -13,7 +13,7 @@ from foreshock_worker.state.shard import Shard
 
 # So that the copy finds a new leader before any worker does, and so reads before they trim.
 EAGER = {
-    "topic.metadata.refresh.interval.ms": "200",
+    "topic.metadata.refresh.interval.ms": "500",
     "fetch.error.backoff.ms": "20",
     "retry.backoff.ms": "20",
     "retry.backoff.max.ms": "100",

@@ -4,6 +4,7 @@
 
 The seed fixes the events and the faults, though not their timing. The workers have the shipped
 client settings. One is killed only by the last fault, so that whatever it leaks adds up.
+SIGUSR1 makes the next fault the last, so that a run can be cut short and still be checked.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import random
 import signal
 import time
 from collections import Counter, defaultdict
+from threading import Event
 from typing import NamedTuple
 
 from tests.kafka.agreement import assert_agrees, mine
@@ -32,6 +34,8 @@ OVERLAPPING = 0.25
 SPARE_THREADS = 25
 SPARE_DESCRIPTORS = 60
 SPARE_MB = 100
+
+cut_short = Event()
 
 
 class Faults:
@@ -89,7 +93,7 @@ WEIGHTS = {
     Faults.kill_a_worker: 3,
     Faults.freeze_a_worker: 2,
     Faults.move_leaders_back: 4,
-    Faults.restart_a_broker: 3,
+    Faults.restart_a_broker: 2,
     Faults.kill_a_broker: 1,
     Faults.kill_a_coordinator: 1,
     Faults.freeze_a_broker: 1,
@@ -137,6 +141,8 @@ def strike(faults, count):
         time.sleep(rng.random())
         for worker in faults.workers:
             assert worker.running, worker.log
+        if cut_short.is_set():
+            break
     return stalls_s
 
 
@@ -149,7 +155,7 @@ def endure(brokers, site, workers, seed, fault_count, rate):
         stalls_s = strike(faults, fault_count - 1)
         after = footprint_at_rest(workers, canaries)
         restores = workers[0].metric("restore_seconds_count")
-        print(f"{fault_count:3} kill every worker", flush=True)
+        print("and last, kill every worker", flush=True)
         faults.kill_every_worker()
         canaries.wait()
     for name, stall_s in sorted(stalls_s.items()):
@@ -186,4 +192,5 @@ if __name__ == "__main__":
     args = parser.parse_args()
     # So that the brokers and workers are stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGUSR1, lambda *_: cut_short.set())
     soak(args.seed, args.faults, args.rate)
