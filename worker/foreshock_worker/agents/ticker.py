@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Mapping
 from functools import partial
 from math import inf
+from threading import Lock
 
 from faust import Service
 
@@ -46,6 +47,8 @@ class Ticker(Service):
         self._lifecycle = lifecycle
         self._topic = Names(cluster.connection.name).routed
         self._writer: Writer | None = None
+        # Stopping cancels the timer, but not a tick that is already on its thread.
+        self._ticking = Lock()
         self._between_sweeps_s = (
             min(LONGEST_BETWEEN_SWEEPS_S, horizon_ms / 1000 / SWEEPS_PER_HORIZON)
             if horizon_ms
@@ -60,12 +63,17 @@ class Ticker(Service):
             await asyncio.to_thread(self.tick_if_caught_up)
 
     async def on_shutdown(self) -> None:
-        if self._writer:
-            self._writer.close()
+        await asyncio.to_thread(self._close)
+
+    def _close(self) -> None:
+        with self._ticking:
+            if self._writer:
+                self._writer.close()
 
     def tick_if_caught_up(self) -> None:
         cluster = self._cluster
-        with self._lifecycle.guarding("sweeper"):
+        with self._ticking, self._lifecycle.guarding("sweeper"):
+            abandon_if(self._lifecycle.stopping)
             if self._noted is None:
                 self._noted = now_ms(), cluster.ends(cluster.every_partition(self._inputs), True)
             until_ms, ends = self._noted
