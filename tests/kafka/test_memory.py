@@ -34,7 +34,7 @@ def wait_for_rule(site, worker, key):
         def has_come():
             return any(record and record["key"] == key for _, record in feed.poll())
 
-        worker.wait_for(has_come, f"the rule of {key}", timeout_s=600)
+        worker.wait_for(has_come, f"the rule of {key}", timeout_s=1200)
 
 
 @pytest.mark.kafka

@@ -37,6 +37,7 @@ def rounds(clock):
         rounds.partitions[number] = Mock(
             shard=shard, scheduler=scheduler, lent=False, outbox_full=False, urgent=False
         )
+        rounds.partitions[number].add.return_value = False
     return rounds
 
 

@@ -43,6 +43,8 @@ FULL_OUTBOX = 10_000
 # A transaction costs as much as hundreds of events, so a busy partition rests between them. A
 # warning waits only for the broker to write the last one's markers, which would make it back off.
 REST_S, URGENT_REST_S = 0.3, 0.015
+# A flood on one partition keeps the others waiting no longer than this, and one record.
+LONGEST_ADD_S = 0.05
 EXPIRE_EVERY_S = 1.0
 FULL_WAIT_S = 0.5
 
@@ -157,12 +159,19 @@ class Partition:
             self.restoring = self.snapshotting = False
         return True
 
-    def add(self, room: Callable[["Partition"], int | None]) -> None:
-        """Apply the inbox. `room` says how many new keys a record may bring, or None to wait."""
+    def add(self, room: Callable[["Partition"], int | None]) -> bool:
+        """Apply the inbox. True if it ran out of time first.
+
+        `room` says how many new keys the next record may bring, or None if it must wait.
+        """
+        until_s = time.monotonic() + LONGEST_ADD_S
         while self.inbox and not self.outbox_full and (keys := room(self)) is not None:
             record = self.inbox.popleft()
             self.inbox_bytes -= len(record)
             self._warned |= self.scheduler.add(record, keys)
+            if time.monotonic() >= until_s:
+                return bool(self.inbox)
+        return False
 
     def take_stock(self) -> None:
         """Copy from the shard what other threads ask about."""

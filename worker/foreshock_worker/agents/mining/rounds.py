@@ -61,14 +61,16 @@ class Rounds:
     def run(self, backlog: bool, idle: bool) -> float:
         """One round. Gives how long the next can wait, if no record comes."""
         self._follow_topology()
-        for partition in self._at_hand():
-            partition.add(self._room)
+        cut_short = [partition.add(self._room) for partition in self._at_hand()]
+        backlog = backlog or any(cut_short)
         self._commit(urgent_only=True)
-        worked = self._relieve() < Pressure.PAUSED and self._work(backlog, idle)
+        more = self._relieve() < Pressure.PAUSED and self._work(backlog, idle and not backlog)
         for partition in self._at_hand():
             partition.take_stock()
         self._commit(urgent_only=False)
-        return 0.0 if worked else min(map(_patience_s, self.partitions.values()), default=WAIT_S)
+        if more or any(cut_short):
+            return 0.0
+        return min(map(_patience_s, self.partitions.values()), default=WAIT_S)
 
     def _at_hand(self) -> list[Partition]:
         return [each for each in self.partitions.values() if not each.lent]
