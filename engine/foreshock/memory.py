@@ -102,8 +102,6 @@ class ForestMemory:
             subject = subjects[place]
             before = self._tree_bytes(subject)
             if self.episodes.shorten(subject):
-                # Its next count retires the episodes that have gone.
-                self.store.enqueue(subject)
                 after = self._tree_bytes(subject)
                 freed += max(1, before - after)
                 heappush(largest, (-after, place))

@@ -7,10 +7,11 @@ import tracemalloc
 import pytest
 
 from foreshock import vectors
+from foreshock.episodes.trees import parallel, serial
 from foreshock.forest import Forest
 from foreshock.records import Episode, Rule, as_dicts
 from tests.engine.test_properties import batches, made_up_events, made_up_settings, miner_for
-from tests.engine.views import ORIGIN, Reader, add, forest_with
+from tests.engine.views import ORIGIN, Reader, add, forest_with, reloaded
 
 MINUTE, DAY = 60_000, 86_400_000
 ALL = 10**12
@@ -91,6 +92,38 @@ def test_dropping_trees_at_any_time_changes_no_finding(seed, compiled):
     whole.add_many(events)
     assert as_dicts(forest.findings()) == whole.findings()
     reader.agrees_with(whole.findings())
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_what_is_reported_stays_exact_at_every_limit(seed, compiled, monkeypatch):
+    for module in (serial, parallel):
+        monkeypatch.setattr(module, "FIRST_CHECK", 8)
+    rng = random.Random(seed)
+    settings = made_up_settings(rng) | {"pool": rng.choice([None, "all", "all"]), "rules": "none"}
+    settings |= {"max_length": 3, "min_support": rng.choice([1, 3, 20])}
+    events = made_up_events(rng, 400 if compiled else 90, "xxxxxyz", "abcdefghij")
+    forest = Forest(miner_for(settings, max_episodes=rng.choice([5, 60, 400])).settings)
+    reader = Reader()
+    for batch in batches(rng, events):
+        add(forest, batch)
+        forest.spare_episodes = 0 if rng.random() < 0.3 else forest.spare_episodes
+        reader.read(as_dicts(forest.count(most=rng.randint(0, 4))))
+        if rng.random() < 0.05:
+            forest.shed(rng.choice([1, 5000, ALL]))
+        forest = reloaded(forest) if rng.random() < 0.02 else forest
+    # Listing plants the trees that were dropped, which may shorten them.
+    forest.findings()
+    reader.read(as_dicts(forest.count()))
+    found = as_dicts(forest.findings())
+    reader.agrees_with(found)
+    whole = miner_for(settings, max_episodes=None)
+    whole.add_many(events)
+
+    def fits(finding):
+        depths = forest.store.subject(finding["key"], finding.get("pool")).episodes.depths or {}
+        return len(finding["events"]) <= depths.get(finding["order"], 3)
+
+    assert found == list(filter(fits, whole.findings()))
 
 
 @pytest.mark.parametrize("pool", [None, "all"])
@@ -188,3 +221,20 @@ def test_a_pooled_storm_that_is_mined_at_once_never_has_all_its_trees_at_full_le
     subjects, nodes = forest.subjects(), forest.stats().nodes
     forest.findings_of(subjects)
     assert nodes <= forest.stats().nodes
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("order", ["serial", "parallel"])
+def test_a_pool_stays_exact_when_a_key_overflows_half_way_through_its_opening(order):
+    rng, kinds = random.Random(1), 22 if order == "serial" else 40
+    events = [("dense", str(rng.randrange(kinds)), ORIGIN + 15_000 * i) for i in range(5000)]
+    events += [("sparse", "0", ORIGIN + DAY * i) for i in range(15_000)]
+    settings = {"pool": "all", "episodes": order, "rules": "none"}
+    tight, free = (forest_with(max_episodes=most, **settings) for most in (20_000, None))
+    tight.spare_episodes = 0
+    pools = []
+    for forest in (tight, free):
+        add(forest, events)
+        pools.append(forest.findings_of(forest.subjects()[:1]))
+    assert pools[0] == pools[1]
+    assert max(len(each.events) for each in tight.findings() if each.key == "dense") == 2

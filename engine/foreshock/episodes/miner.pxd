@@ -63,6 +63,9 @@ cdef class EpisodeMiner:
     @cython.locals(state=TreeState, tree=Tree, longest=int)
     cdef int _note_depths(self, Subject subject, bint for_memory) except -1
 
+    @cython.locals(tree=PoolTree)
+    cdef int _note_keys_depths(self, Subject pool, bint for_memory) except -1
+
 
 cpdef TreeState state_of(Subject subject)
 cdef bint _has_trees(Subject subject) except -1

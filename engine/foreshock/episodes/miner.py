@@ -182,6 +182,16 @@ class EpisodeMiner:
                 state.depths = {**(state.depths or {}), tree.order: tree.depth}
                 if before is None or tree.depth < before.get(tree.order, longest):
                     self.store.notices.shortened(subject, tree.order, tree.depth, for_memory)
+        # This may happen between two counts, and only a count announces.
+        if state.depths != before and subject.size():
+            self.store.enqueue(subject)
+        if subject.key is None:
+            self._note_keys_depths(subject, for_memory)
+
+    def _note_keys_depths(self, pool: Subject, for_memory: bool) -> None:
+        for tree in pool.episodes.trees:
+            while tree.shortened:
+                self._note_depths(tree.shortened.pop(), for_memory)
 
 
 def state_of(subject: Subject) -> TreeState:

@@ -12,6 +12,7 @@ cdef Py_ssize_t CHEAP_TO_READ
 cdef class KeyTree(Tree):
     cdef readonly History history
     cdef list stretches
+    cdef Tree opening_pool
     cdef Py_ssize_t walked
 
     @cython.locals(history=History, upset=Py_ssize_t)
@@ -28,9 +29,11 @@ cdef class KeyTree(Tree):
     cdef int join(self, Nodes pool) except -1
 
     @cython.locals(lagging=list)
-    cdef int follow_pool(self, Nodes pool) except -1
+    cdef int follow_pool(self, Tree pool) except -1
 
-    cdef int serve_pool(self) except -1
+    @cython.locals(overflows=bint, pool=Tree)
+    cdef bint must_stop_opening(self) except -1
+
     cdef long long reach(self, long long last) except? -1
     cdef void walk(self, Py_ssize_t start, Py_ssize_t stop, int weight)
     cdef int unsettle(self, Py_ssize_t start) except -1

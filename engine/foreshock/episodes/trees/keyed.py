@@ -23,6 +23,8 @@ class KeyTree(Tree):
         self.history = history
         # How many events the last edit made it read.
         self.walked = 0
+        # Set only during `follow_pool`, as a pool's tree points to its keys'.
+        self.opening_pool: Tree | None = None
         # During an edit, each stretch that is upset: its first time, and the first after it.
         self.stretches: list[tuple[int, int]] = []
 
@@ -78,16 +80,19 @@ class KeyTree(Tree):
         self.unsettle(0)
         self.count_all()
 
-    def follow_pool(self, pool: Nodes) -> None:
-        """Pass on the counts of the nodes that the pool's opening calls for."""
-        if lagging := self.nodes.catch_up(pool):
+    def follow_pool(self, pool: Tree) -> None:
+        """Count the nodes that the pool's opening calls for."""
+        if lagging := self.nodes.catch_up(pool.nodes):
+            self.opening_pool = pool
             self.open(lagging)
-        self.serve_pool()
+            self.opening_pool = None
 
-    def serve_pool(self) -> None:
-        """Pass its counts on. It grows only when its own key is counted, which gives it room."""
-        while self.overflows() and self.nodes.overgrown:
-            self.shorten(self._fitting_depth())
+    def must_stop_opening(self) -> bool:
+        """Whether it, or the pool that it is opening nodes for, is to be planted again anyway."""
+        overflows, pool = self.overflows(), self.opening_pool
+        if pool is not None and pool.overflows():
+            pool.nodes.overgrown = self.nodes.stopped = True
+        return overflows or self.nodes.stopped
 
     def reach(self, last: int) -> int:
         """The time from which occurrences end as before, whatever changes up to `last`."""

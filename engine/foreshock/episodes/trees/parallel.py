@@ -86,7 +86,7 @@ class ParallelTree(KeyTree):
                     self._add_bookmark(i)
             if opening and i >= check:
                 check *= 2
-                if self.overflows():
+                if self.must_stop_opening():
                     return
             self.weight = weight if i >= start else 0
             self._take_set(i, end)

@@ -13,6 +13,7 @@ cdef int IN_EPISODE, ALONE
 @cython.no_gc
 cdef class PoolTree(Tree):
     cdef dict keys
+    cdef list shortened
 
     @cython.locals(roles=Ints, key=Key, member=KeyTree)
     cdef void count_children(self)
@@ -21,6 +22,7 @@ cdef class PoolTree(Tree):
     cdef int replant(self) except -1
 
     cdef bint has_overflowed(self) except -1
+    cdef int _take_counts(self, Key key, KeyTree member) except -1
 
     @cython.locals(state=TreeState, tree=KeyTree)
     cdef KeyTree _tree_of(self, Key key)

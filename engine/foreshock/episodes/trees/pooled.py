@@ -20,12 +20,15 @@ class PoolTree(Tree):
     def __init__(self, order: str, work: Workspace, keys: dict[str, Key]) -> None:
         Tree.__init__(self, order, work, None)
         self.keys = keys
+        # The keys whose own trees it has had to shorten, for the miner to take.
+        self.shortened: list[Key] = []
 
     def count_children(self) -> None:
         roles = self._opening_types()
         for key in self.keys.values():
             if (member := self._tree_of(key)) is not None:
-                member.follow_pool(self.nodes)
+                member.follow_pool(self)
+                self._take_counts(key, member)
             elif self._may_occur(key.counted, roles):
                 self._count_once(key.counted, True)
             if self.has_overflowed():
@@ -36,7 +39,7 @@ class PoolTree(Tree):
         for key in self.keys.values():
             if (member := self._tree_of(key)) is not None:
                 member.join(self.nodes)
-                member.serve_pool()
+                self._take_counts(key, member)
             elif key.counted.size:
                 self._count_once(key.counted, False)
 
@@ -46,6 +49,12 @@ class PoolTree(Tree):
             return False
         self.nodes.received = 0
         return self.overflows()
+
+    def _take_counts(self, key: Key, member: KeyTree) -> None:
+        """A key's tree does not grow here, but only when the key is counted and gives it room."""
+        while member.overflows():
+            member.shorten(member.fitting_depth())
+            self.shortened.append(key)
 
     def _tree_of(self, key: Key) -> KeyTree | None:
         state = key.episodes

@@ -50,7 +50,7 @@ class SerialTree(KeyTree):
                 let_threads_run()
             if i == check:
                 check *= 2
-                if self.overflows():
+                if self.must_stop_opening():
                     return
             if fronts[types[i]] == OPENING:
                 opening_until = times[i] + self.work.span_ms

@@ -72,4 +72,4 @@ cdef class Tree:
     @cython.locals(path=cython.p_int, place=int, left_out=int, subset=int)
     cdef bint _subsets_are_frequent(self, int node, int length) noexcept
 
-    cdef int _fitting_depth(self) except -1
+    cdef int fitting_depth(self) except -1

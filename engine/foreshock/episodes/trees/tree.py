@@ -91,7 +91,7 @@ class Tree:
     def grow(self) -> None:
         while self.nodes.overgrown or not self.nodes.stopped:
             if self.overflows():
-                self.shorten(self._fitting_depth())
+                self.shorten(self.fitting_depth())
             elif self.ripe:
                 # Its pool may have had some opened since they ripened.
                 ripe = [node for node in self.ripe if not self.nodes.is_open(node)]
@@ -122,6 +122,16 @@ class Tree:
 
     def budget(self) -> int:
         return min(self.most, self.room)
+
+    def fitting_depth(self) -> int:
+        """Of a tree that overflows. Single events are counted whatever the budget."""
+        by_length = [0] * (min(self.depth, self.nodes.deepest) + 1)
+        for node in self.frequent_nodes():
+            by_length[self.nodes.length(node)] += 1
+        by_length.pop()
+        while sum(by_length) > self.budget():
+            by_length.pop()
+        return max(1, len(by_length) - 1)
 
     def shorten(self, depth: int) -> None:
         self.depth = depth
@@ -213,13 +223,3 @@ class Tree:
                     if not self.nodes.is_frequent(subset):
                         return False
         return True
-
-    def _fitting_depth(self) -> int:
-        """Of a tree that overflows. Single events are counted whatever the budget."""
-        by_length = [0] * (min(self.depth, self.nodes.deepest) + 1)
-        for node in self.frequent_nodes():
-            by_length[self.nodes.length(node)] += 1
-        by_length.pop()
-        while sum(by_length) > self.budget():
-            by_length.pop()
-        return max(1, len(by_length) - 1)
