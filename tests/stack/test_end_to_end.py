@@ -2,13 +2,13 @@
 
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
 from random import Random
 from types import SimpleNamespace
 
 import pytest
 
+from foreshock_worker.clock import now_ms
 from tests.kafka.fixtures import shared_broker
 from tests.kafka.process import FORESHOCK
 from tests.kafka.site import Site
@@ -62,10 +62,10 @@ def stack(tmp_path_factory):
 @pytest.fixture(scope="module")
 def planted(stack):
     """A cascade on a key of its own, over the last two days, and one unreadable message."""
-    random, now_ms = Random(1), round(time.time() * 1000)
+    random = Random(1)
     events = []
     for hours_ago in range(4, 52, 4):
-        start_ms = now_ms - hours_ago * 3_600_000 + random.randrange(3_600_000)
+        start_ms = now_ms() - hours_ago * 3_600_000 + random.randrange(3_600_000)
         events.append(("pump-7", "vibration", start_ms))
         events.append(("pump-7", "trip", start_ms + random.randrange(38_000, 42_000)))
     stack.site.send(events, "events")
@@ -102,7 +102,16 @@ def test_prometheus_alerts_on_the_worker(stack, planted):
         assert wait_for(lambda name=name: alerts(stack, name), name)
 
 
-def test_every_dashboard_query_returns_data(stack, planted):
+@pytest.fixture(scope="module")
+def came_true(stack, planted):
+    """The panels on warnings show nothing until Prometheus has seen a count of hits go up."""
+    wait_for(lambda: alerts(stack, "ForeshockNewRule", key="pump-7"), "the cascade to be learnt")
+    stack.site.send([("pump-7", "vibration", now_ms())], "events")
+    wait_for(lambda: alerts(stack, "ForeshockWarning", key="pump-7"), "the warning")
+    stack.site.send([("pump-7", "trip", now_ms())], "events")
+
+
+def test_every_dashboard_query_returns_data(stack, came_true):
     def without_data(query):
         query = query.replace("$job", ".+").replace("$__rate_interval", "5m")
         return all(each["value"][1] == "NaN" for each in servers.series(stack.prometheus, query))

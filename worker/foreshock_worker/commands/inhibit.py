@@ -18,11 +18,12 @@ from foreshock_worker.errors import counted
 from foreshock_worker.formats.settings import Files, Input
 from foreshock_worker.kafka.settings import Connection
 from foreshock_worker.listing.filters import Filter
+from foreshock_worker.memory import Memory
 from foreshock_worker.output import write_lines
 from foreshock_worker.parameters import FilesArgument
 from foreshock_worker.progress import say
 
-GROUPS = (Inhibiting, Connection, Input, Files, Settings)
+GROUPS = (Inhibiting, Connection, Input, Files, Settings, Memory)
 PARAMETERS = (
     FilesArgument(required=False),
     click.Option(["--output"], metavar="FILE", help="a file to write, in place of standard output"),

@@ -65,10 +65,10 @@ class Playback:
 
     def backfill(self, events: Events) -> None:
         """Send past events, as fast as the worker and the reader can follow."""
-        messages = list(plain_messages(events, POOL_FIELD))
-        in_time_order = sorted(range(len(events)), key=events.times_ms.__getitem__)
+        # Made as they are sent: orjson gives each message a buffer of 4 kB.
+        messages = plain_messages(_in_time_order(events), POOL_FIELD)
         with Progress("Playing", "events", len(events)) as shown:
-            for batch in _batches((messages[i] for i in in_time_order), len(events) / BATCHES):
+            for batch in _batches(messages, len(events) / BATCHES):
                 next_beat_s = time.monotonic() + BEAT_S
                 self._send(batch)
                 self._watch_until(self._has_taken_all, next_beat_s)
@@ -158,6 +158,16 @@ def playing(
         )
         page = stack.enter_context(running("serve", [*page_flags, brokers])) if page_flags else None
         yield Playback(writer, worker, feeds, on_record, stop, page)
+
+
+def _in_time_order(events: Events) -> Events:
+    order = sorted(range(len(events)), key=events.times_ms.__getitem__)
+    return Events(
+        [events.keys[index] for index in order],
+        [events.types[index] for index in order],
+        [events.times_ms[index] for index in order],
+        events.pools and [events.pools[index] for index in order],
+    )
 
 
 def _batches(messages: Iterable[Message], most: float) -> Iterator[list[Message]]:
