@@ -96,9 +96,6 @@ def fetch_metadata(client: Producer | Consumer, topic: str) -> None:
         client.list_topics(topic, timeout=1)
 
 
-learn_of = fetch_metadata
-
-
 def group_of(connection: Connection, role: str) -> str:
     return f"{connection.name}.{role}"
 

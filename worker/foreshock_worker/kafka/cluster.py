@@ -117,8 +117,6 @@ class Cluster:
 
         return self._ask(question)
 
-    positions = committed_offsets
-
     def unread(self, role: str, ends: Offsets) -> Offsets:
         """How many offsets a group has yet to commit, of those that are left before these."""
         committed, starts = self.committed_offsets(role, ends), self.starts(ends)

@@ -51,8 +51,6 @@ class ConsumerGroup:
             if offsets := self._uncommitted():
                 self.consumer.commit(offsets=offsets, asynchronous=True)
 
-    keep_up = commit_if_due
-
     def _uncommitted(self) -> Partitions:
         changed = self.durable.items() - self._committed.items()
         return [TopicPartition(*place, offset) for place, offset in changed]
@@ -84,6 +82,3 @@ class ConsumerGroup:
         for each in partitions:
             self.durable.pop((each.topic, each.partition), None)
             self._committed.pop((each.topic, each.partition), None)
-
-
-Group = ConsumerGroup
