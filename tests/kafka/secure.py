@@ -67,9 +67,8 @@ def documented(heading):
     return [[cell.strip() for cell in row] for row in rows if row][2:]
 
 
-def grant(site, user, may_create=False):
-    """Give a user the documented rights."""
-    rights = documented("ACLs") + [["topic", "NAME.", "prefixed", "Create", ""]] * may_create
+def grant(site, user, rights=None):
+    """Give a user the documented rights, or others in the same form."""
     bindings = [
         admin.AclBinding(
             RESOURCES[resource],
@@ -80,7 +79,7 @@ def grant(site, user, may_create=False):
             re.sub("(?<=[a-z])(?=[A-Z])", "_", operation).upper(),
             "ALLOW",
         )
-        for resource, name, pattern, operations, _ in rights
+        for resource, name, pattern, operations, _ in rights or documented("ACLs")
         for operation in operations.split(", ")
     ]
     for answer in site.cluster.admin.create_acls(bindings).values():

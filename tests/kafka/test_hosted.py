@@ -39,7 +39,8 @@ def use_secure_listener(site, config, text, user):
     before, _, properties = text.partition("[kafka]\n")
     config.write_text(f'{before}[kafka]\nssl.ca.location = "{broker.certificate}"\n{properties}')
     site.flags = ["--brokers", broker.addresses["SECURE"], "--name", site.name, "--config", config]
-    grant(site, user, may_create=True)
+    grant(site, user)
+    grant(site, user, [["topic", "NAME.", "prefixed", "Create", "its own topics"]])
 
 
 def assert_mines(site, env=None):

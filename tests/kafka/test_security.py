@@ -78,6 +78,23 @@ def test_every_command_works_with_the_documented_rights_and_tells_no_secret(
     assert not any(PASSWORD in text for text in told)
 
 
+def test_the_commands_that_only_read_need_only_that_right(site, broker):
+    site.send(cascades("sw1"))
+    site.start("--partitions", 1)
+    site.settle()
+    site.stop()
+    rights = [[resource, "NAME.", "prefixed", "Read", ""] for resource in ("topic", "group")]
+    grant(site, USERS["PLAIN"], rights)
+    sign_in(site, broker, "PLAIN")
+    env = dict(os.environ, FORESHOCK_SASL_PASSWORD=PASSWORD)
+
+    lines = (["findings"], ["incidents", "--all"], ["history", "--key", "sw1"], ["warnings"])
+    done = [site.command(*line, env=env) for line in lines]
+
+    assert [each.returncode for each in done] == [0] * 4, [each.stderr for each in done]
+    assert all("cause" in each.stdout for each in done[:3])
+
+
 def forward_one_alert(site, env):
     with receiving() as receiver:
         command = [*FORESHOCK, "alert", *site.flags, "--alertmanager", receiver.url]

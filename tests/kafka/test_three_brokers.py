@@ -80,7 +80,7 @@ def test_leader_moves_a_rolling_restart_and_a_killed_coordinator_lose_nothing(br
         started_s = time.monotonic()
 
         # Every client learns of the stand-in leaders, which stay up when they lead no longer.
-        brokers.restart(brokers.coordinator(site, "intake"))
+        brokers.restart(first := brokers.coordinator(site, "intake"))
         wait_until_trimmed(site)
         positions, restarts = site.cluster.committed_offsets("intake", inputs), restarts_of(workers)
         brokers.move_leaders_back()
@@ -90,8 +90,10 @@ def test_leader_moves_a_rolling_restart_and_a_killed_coordinator_lose_nothing(br
         )
         assert restarts_of(workers) == restarts, site.logs()
 
+        # The rest of a rolling restart.
         for broker in brokers.each:
-            brokers.restart(broker)
+            if broker is not first:
+                brokers.restart(broker)
         brokers.move_leaders_back()
         canaries.wait()
 
