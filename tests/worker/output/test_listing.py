@@ -68,6 +68,8 @@ def test_findings_are_chosen_by_kind_key_and_type(site, listed):
     assert listed("findings", "--kind=group") == ["g"]
     assert listed("findings", "--key=ams*", "--key=sw1", "--type=bgp_*") == ["a", "g"]
     assert listed("findings", "--type=x[1]") == ["b"]
+    publish(site, announced("K\u00fcche", id="composed"))
+    assert listed("findings", "--key=Ku\u0308*") == ["composed"]
 
 
 def test_only_open_warnings_are_listed_unless_all_are_asked_for(site, listed):

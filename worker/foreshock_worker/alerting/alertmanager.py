@@ -24,22 +24,22 @@ class Alertmanager:
     """Every member of a cluster is told, as by Prometheus, and none waits for another."""
 
     def __init__(self, urls: Sequence[str]) -> None:
-        self._members = [Member(url) for url in urls]
+        self._peers = [Peer(url) for url in urls]
 
     def post(self, alerts: Sequence[Post]) -> bool:
         """True as soon as any member has taken them all."""
         starts = range(0, len(alerts), MOST_IN_A_REQUEST)
         bodies = [orjson.dumps(alerts[start : start + MOST_IN_A_REQUEST]) for start in starts]
-        deliveries = [member.deliver(bodies) for member in self._members if not member.is_behind]
+        deliveries = [peer.deliver(bodies) for peer in self._peers if not peer.is_behind]
         return any(delivery.result() for delivery in as_completed(deliveries))
 
     def close(self) -> None:
-        for member in self._members:
-            member.close()
+        for peer in self._peers:
+            peer.close()
 
 
-class Member:
-    """Has one thread, so that it gets an alert before the alert's end."""
+class Peer:
+    """One member of the cluster. It has one thread, so that it gets an alert before the alert's end."""
 
     def __init__(self, url: str) -> None:
         parts = urlsplit(url)

@@ -13,7 +13,7 @@ from confluent_kafka import KafkaException
 
 from foreshock_worker.alerting import metrics
 from foreshock_worker.alerting.alertmanager import Alertmanager
-from foreshock_worker.alerting.ledger import Ledger
+from foreshock_worker.alerting.ledger import AlertLedger
 from foreshock_worker.alerting.policies import POLICIES
 from foreshock_worker.alerting.policy import Policy
 from foreshock_worker.alerting.schedule import Schedule
@@ -84,7 +84,7 @@ class Forwarder:
         if not cluster.partitions(topic):
             log.warning("there is no topic %s: waiting for `foreshock run` to make it", topic)
             return
-        with closing(Ledger(cluster, policy.ledger_name)) as ledger:
+        with closing(AlertLedger(cluster, policy.ledger_name)) as ledger:
             schedule = Schedule(policy, *ledger.load(self._first_since_ms))
             log.info("following the %ss on %s", policy.kind, topic)
             with Feed(cluster, policy.output, set(FINDINGS) - {policy.kind}) as feed:
@@ -92,7 +92,7 @@ class Forwarder:
                 while not self._stop.requested and cluster.partitions(topic):
                     self._follow(feed, schedule, ledger, time.monotonic() + ASK_EVERY_S)
 
-    def _follow(self, feed: Feed, schedule: Schedule, ledger: Ledger, until_s: float) -> None:
+    def _follow(self, feed: Feed, schedule: Schedule, ledger: AlertLedger, until_s: float) -> None:
         next_turn_s = 0.0
         while not self._stop.requested and time.monotonic() < until_s:
             for id, record, published_ms in feed.poll_entries(TURN_S / 4):
@@ -104,7 +104,7 @@ class Forwarder:
                 self.queued = schedule.queued
                 self.is_ready = True
 
-    def _send(self, schedule: Schedule, ledger: Ledger) -> bool:
+    def _send(self, schedule: Schedule, ledger: AlertLedger) -> bool:
         plan = schedule.plan(now_ms())
         if plan.posts and not self._alertmanager.post(plan.posts):
             metrics.FAILURES.inc()

@@ -32,7 +32,7 @@ class Since(msgspec.Struct):
     since_ms: int
 
 
-class Ledger:
+class AlertLedger:
     def __init__(self, cluster: Cluster, name: str) -> None:
         self._connection = cluster.connection
         self._topic = topics.Names(cluster.connection.name).alerts

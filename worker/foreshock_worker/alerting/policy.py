@@ -9,7 +9,7 @@ from foreshock.timestamps import rfc3339
 from foreshock_worker.alerting.alert import Alert
 from foreshock_worker.alerting.settings import Alerting
 from foreshock_worker.errors import printable
-from foreshock_worker.kafka.published import Output
+from foreshock_worker.kafka import published
 
 # One alert in the form of Alertmanager's v2 API.
 Post = dict[str, Any]
@@ -27,7 +27,7 @@ class Policy(ABC):
     """Which records of one kind become alerts, what those say, and when they end."""
 
     kind: ClassVar[str]
-    output: ClassVar[Output]
+    output: ClassVar[published.Output]
     default_name: ClassVar[str]
     # The label that says what an alert is about, for the log.
     main_label: ClassVar[str]

@@ -24,10 +24,10 @@ PARAMETERS = (
 
 
 def main(config: Config) -> int:
-    from foreshock_worker.listing.records import Listing
+    from foreshock_worker.listing.records import TopicListing
 
     kinds = (config.args.kind,) if config.args.kind else FINDINGS
-    listing = Listing(config.get(Connection), "findings", kinds, Filter.of(config))
+    listing = TopicListing(config.get(Connection), "findings", kinds, Filter.of(config))
     if config.args.follow:
         write_changes(listing.followed(), config.get(Output), kinds)
         return 0

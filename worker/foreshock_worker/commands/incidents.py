@@ -27,12 +27,12 @@ KINDS = ("incident",)
 
 
 def main(config: Config) -> int:
-    from foreshock_worker.listing.records import Listing
+    from foreshock_worker.listing.records import TopicListing
 
     args, output = config.args, config.get(Output)
     if args.tree and (args.follow or output.chosen_format != "table"):
         raise UsageError("--tree goes with neither --follow nor another --format")
-    listing = Listing(
+    listing = TopicListing(
         config.get(Connection), "incidents", KINDS, Filter.of(config), args.with_closed
     )
     if args.follow:

@@ -47,10 +47,10 @@ def _mined(config: Config) -> list[Finding]:
 
 
 def _live(config: Config) -> list[Finding]:
-    from foreshock_worker.listing.records import Listing
+    from foreshock_worker.listing.records import TopicListing
 
     settings = config.get(Settings)
-    rules = Listing(config.get(Connection), "findings", ("rule",), Filter((), ())).current()
+    rules = TopicListing(config.get(Connection), "findings", ("rule",), Filter((), ())).current()
     is_wanted = Filter((), settings.consequent).has_type
     return [
         rule

@@ -18,10 +18,10 @@ KINDS = ("warning",)
 
 
 def main(config: Config) -> int:
-    from foreshock_worker.listing.records import Listing
+    from foreshock_worker.listing.records import TopicListing
 
     args, output = config.args, config.get(Output)
-    listing = Listing(
+    listing = TopicListing(
         config.get(Connection), "warnings", KINDS, Filter.of(config), args.with_closed
     )
     if args.follow:

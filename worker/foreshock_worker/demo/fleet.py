@@ -43,7 +43,7 @@ class Cascade(NamedTuple):
     effects: tuple[Step, ...]
 
 
-class Fault(NamedTuple):
+class PlantedFault(NamedTuple):
     switch: str
     cascade: Cascade
 
@@ -105,9 +105,9 @@ def topology_csv() -> str:
     return "".join(f"{one},{other}\n" for one, other in [("spine", "leaf"), *links()])
 
 
-def fault_of(day: int) -> Fault:
+def fault_of(day: int) -> PlantedFault:
     """The fault that begins on a day. The stride visits every switch before any comes again."""
-    return Fault(SWITCHES[day * 11 % len(SWITCHES)], CASCADES[day % len(CASCADES)])
+    return PlantedFault(SWITCHES[day * 11 % len(SWITCHES)], CASCADES[day % len(CASCADES)])
 
 
 def alarms_between(start_ms: int, end_ms: int, busy_from_ms: int | None = None) -> list[FleetEvent]:
@@ -125,7 +125,7 @@ def alarms_between(start_ms: int, end_ms: int, busy_from_ms: int | None = None) 
 
 def drill(start_ms: int) -> list[FleetEvent]:
     """The fault that spreads, on the first spine, beginning at this time."""
-    return sorted(_cascade(Random(1), Fault(SPINES[0], SPREADING), start_ms))
+    return sorted(_cascade(Random(1), PlantedFault(SPINES[0], SPREADING), start_ms))
 
 
 def as_events(alarms: Sequence[FleetEvent], shift_ms: int = 0) -> Events:
@@ -151,19 +151,22 @@ def _starting_in(hour: int) -> list[FleetEvent]:
 @lru_cache(maxsize=8)
 def _extra_cascades(hour: int) -> list[list[FleetEvent]]:
     random = Random(f"busy {hour}")
-    faults = [*_faults_during(hour), *(Fault(spine, SPREADING) for spine in SPINES[::2])]
+    faults = [*_faults_during(hour), *(PlantedFault(spine, SPREADING) for spine in SPINES[::2])]
     chosen = random.choices(faults, k=BUSY_HOUR)
     return [list(_cascade(random, fault, _moment(random, hour))) for fault in chosen]
 
 
-def _faults_during(hour: int) -> list[Fault]:
+def _faults_during(hour: int) -> list[PlantedFault]:
     today = hour // 24
     return [fault_of(day) for day in range(max(0, today - FAULT_DAYS + 1), today + 1)]
 
 
-def _roaming_faults(random: Random) -> list[Fault]:
+def _roaming_faults(random: Random) -> list[PlantedFault]:
     """These strike another switch each time, so only the fleet as a whole can learn them."""
-    return [Fault(random.choice(SPINES), SPREADING), Fault(random.choice(SWITCHES), SLOW)]
+    return [
+        PlantedFault(random.choice(SPINES), SPREADING),
+        PlantedFault(random.choice(SWITCHES), SLOW),
+    ]
 
 
 def _noise(random: Random, switch: str, hour: int) -> Iterator[FleetEvent]:
@@ -182,7 +185,7 @@ def _noise(random: Random, switch: str, hour: int) -> Iterator[FleetEvent]:
     )
 
 
-def _cascade(random: Random, fault: Fault, time_ms: int) -> Iterator[FleetEvent]:
+def _cascade(random: Random, fault: PlantedFault, time_ms: int) -> Iterator[FleetEvent]:
     for number, cause in enumerate(random.sample(fault.cascade.causes, len(fault.cascade.causes))):
         time_ms += number * random.randint(5, 40) * SECOND_MS
         yield FleetEvent(time_ms, fault.switch, cause)

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from foreshock.records import Finding
 from foreshock_worker.clock import now_ms
 from foreshock_worker.demo.child import POOL_FIELD, Child, running
-from foreshock_worker.demo.outcome import Outcome
+from foreshock_worker.demo.results import Results
 from foreshock_worker.errors import Failure
 from foreshock_worker.formats.events import Events
 from foreshock_worker.formats.plain import plain_messages
@@ -60,7 +60,7 @@ class Playback:
     on_record: Callable[[Finding], None]
     stop: Stop
     page: Child | None = None
-    outcome: Outcome = field(default_factory=Outcome)
+    results: Results = field(default_factory=Results)
     sent: int = 0
 
     def backfill(self, events: Events) -> None:
@@ -100,7 +100,7 @@ class Playback:
 
     def _has_taken_all(self, totals: Totals) -> bool:
         ends = (catalogue.EVENTS, catalogue.REJECTED, catalogue.SKIPPED)
-        taken, received = sum(totals[metric.name] for metric in ends), self.outcome.received
+        taken, received = sum(totals[metric.name] for metric in ends), self.results.received
         is_read = all(received[output] >= totals[m.name] for output, m in PUBLISHED.items())
         return taken >= self.sent and is_read
 
@@ -118,7 +118,7 @@ class Playback:
             if held and was_held and time.monotonic() >= earliest_s:
                 return totals
             state = [totals[each.name] for each in (catalogue.EVENTS, *WAITING)]
-            state.append(self.outcome.received.total())
+            state.append(self.results.received.total())
             if state != before:
                 before, last_change_s = state, time.monotonic()
             elif time.monotonic() > last_change_s + STUCK_S:
@@ -131,7 +131,7 @@ class Playback:
             for feed in self.feeds:
                 for _, record in feed.poll(LOOK_EVERY_S / len(self.feeds)):
                     if record:
-                        self.outcome.take(record)
+                        self.results.take(record)
                         self.on_record(record)
         if self.stop.requested:
             raise KeyboardInterrupt

@@ -55,7 +55,7 @@ class Show:
         return past
 
     def _tell_rules(self, playback: Playback) -> None:
-        findings = list(playback.outcome.findings.values())
+        findings = list(playback.results.findings.values())
         print("", *narration.strongest_rules(findings), sep="\n")
         if self.events is None:
             print("", *narration.planted_faults(findings), sep="\n")
@@ -72,11 +72,11 @@ class Show:
         playback.play_live(due, start_ms, alarms[-1].time_ms + 1)
 
     def _sum_up(self, playback: Playback, totals: Totals) -> None:
-        incident = self.narrator.live_incident or playback.outcome.largest_incident
+        incident = self.narrator.live_incident or playback.results.largest_incident
         if incident:
             print("", *narration.incident_lines(incident), sep="\n")
         print(flush=True)
-        findings = list(playback.outcome.findings.values())
+        findings = list(playback.results.findings.values())
         write_findings(findings, Output("html", self.report))
         for complaint in playback.worker.complaints():
             say(f"The worker logged: {complaint}")

@@ -8,6 +8,7 @@ import click
 from foreshock.globs import matcher
 from foreshock.records import Finding
 from foreshock_worker.config import Config
+from foreshock_worker.formats.spelling import as_it_looks
 from foreshock_worker.kinds import keys_of, types_of
 
 FILTERS = tuple(
@@ -26,7 +27,7 @@ class Filter(NamedTuple):
 
     @classmethod
     def of(cls, config: Config) -> Self:
-        return cls(tuple(config.args.key), tuple(config.args.type))
+        return cls(_spellings(config.args.key), _spellings(config.args.type))
 
     def has_key(self, key: str) -> bool:
         return _any_match(self.keys, [key])
@@ -36,6 +37,11 @@ class Filter(NamedTuple):
 
     def keeps(self, record: Finding) -> bool:
         return _any_match(self.keys, keys_of(record)) and _any_match(self.types, types_of(record))
+
+
+def _spellings(globs: list[str]) -> tuple[str, ...]:
+    """As typed, and as the intake would have stored a name that looks the same."""
+    return (*globs, *map(as_it_looks, globs))
 
 
 def _any_match(globs: tuple[str, ...], names: Iterable[str]) -> bool:

@@ -16,7 +16,7 @@ from foreshock_worker.stopping import Stop
 
 
 @dataclass(frozen=True)
-class Listing:
+class TopicListing:
     """What is not wanted is dropped as it is read, so that it takes no memory."""
 
     connection: Connection
