@@ -64,6 +64,12 @@ def test_links_from_two_keys_are_not_joined_into_one_cascade(show, is_pooled):
     assert cascades(page) == [{"crc", "link_down"}, {"link_down", "bgp_down"}]
 
 
+def test_a_pooled_link_that_keys_have_in_two_steps_is_not_joined_to_another_keys(show):
+    own = [link("rx", "crc", "ams"), link("crc", "down", "ams"), link("down", "bgp", "lon")]
+    page = show([*own, pooled("rx", "down", hits=28), pooled("down", "bgp")])
+    assert cascades(page) == [{"rx", "down"}, {"down", "bgp"}, {"rx", "crc", "down"}]
+
+
 def test_a_pooled_link_has_the_fleets_figures_and_the_pool_is_no_key(show):
     devices = [link("14", "10", key, lead_s=26) for key in ("d1", "d2")]
     devices += [link("3", "4", key) for key in ("d1", "d2", "d3")]

@@ -53,7 +53,8 @@ def test_an_incident_is_a_timeline_from_its_root(watch):
     page = watch([incident(FLOOD), incident(at_ms=START_MS + 1)], "now")
     assert page.locator(".offset").all_inner_texts() == ["root", "+20 s", "+21 s", "+30 s", "+40 s"]
     second = page.locator(".alarm").nth(1).inner_text()
-    assert second == "uplink_down \N{MULTIPLICATION SIGN}42 on leaf1 after psu_fail on core1"
+    assert second == "uplink_down \N{MULTIPLICATION SIGN}42 on leaf1 after the root"
+    assert page.locator(".alarm").nth(3).inner_text() == "bgp_down on leaf1 after uplink_down"
     _, uplink, _, bgp, fan = boxes(page, ".track i")
     assert bgp["left"] == pytest.approx(uplink["right"], abs=1)
     assert fan["width"] == pytest.approx(2 * uplink["width"], abs=1)

@@ -9,14 +9,16 @@ const APART = "\ud800";
 const sideOf = (rule, types) => (types.length > 1 ? [rule.order, ...types] : types).join(APART);
 const linkOf = (rule) =>
   [sideOf(rule, rule.antecedent), sideOf(rule, rule.consequent), rule.scope].join(APART + APART);
+const effectOf = (rule) => [rule.pool ?? "all", ...rule.consequent].join(APART);
 
 // `rules` come strongest first. The fleet's cascades lead, then those of keys that add to them.
 export function cascadesOf(rules) {
-  const byLink = Map.groupBy(rules, linkOf);
   const numbers = new Map();
-  [...byLink.values()].forEach((same, number) => same.forEach((rule) => numbers.set(rule, number)));
+  [...Map.groupBy(rules, linkOf).values()].forEach((same, number) => {
+    for (const rule of same) numbers.set(rule, number);
+  });
   const fleetLinks = new Set(rules.filter(isPooled).map((rule) => numbers.get(rule)));
-  const keysOf = (rule) => (isPooled(rule) ? keysBehind(rule, byLink.get(linkOf(rule))) : null);
+  const keysOf = keyFinder(fleetLinks.size ? rules.filter((rule) => !isPooled(rule)) : []);
   const found = [...Map.groupBy(rules, placeOf).values()]
     .flatMap((own) => connected(distinct(own, numbers), keysOf))
     .filter(
@@ -71,14 +73,26 @@ function distinct(rules, numbers) {
   return rules.filter((rule) => !seen.has(numbers.get(rule)) && seen.add(numbers.get(rule)));
 }
 
-// The keys whose own rules hold most of a pooled rule's hits, or null if it is more widely spread.
-function keysBehind(pooled, same) {
-  const own = same.filter(
-    (rule) =>
-      !isPooled(rule) && rule.order === pooled.order && (rule.pool ?? "all") === pooled.pool,
-  );
-  const hits = own.reduce((sum, rule) => sum + rule.support, 0);
-  return 2 * hits > pooled.support ? own.map((rule) => rule.key) : null;
+// Tells which keys a pooled rule happens on: those whose own rules have its types, if what they
+// saw of its consequent comes to most of its hits. Otherwise it is widely spread, and that is null.
+function keyFinder(own) {
+  const typesAt = new Map();
+  const hitsOf = new Map();
+  for (const rule of own) {
+    const place = placeOf(rule);
+    const types = typesAt.get(place) ?? new Set();
+    for (const type of rule.types) types.add(type);
+    typesAt.set(place, types);
+    const hitsAt = hitsOf.get(effectOf(rule)) ?? new Map();
+    hitsOf.set(effectOf(rule), hitsAt.set(place, Math.max(rule.support, hitsAt.get(place) ?? 0)));
+  }
+  return (rule) => {
+    if (!isPooled(rule)) return null;
+    const hasCause = ([place]) => rule.antecedent.every((type) => typesAt.get(place).has(type));
+    const found = [...(hitsOf.get(effectOf(rule)) ?? [])].filter(hasCause);
+    const hits = found.reduce((sum, [, count]) => sum + count, 0);
+    return 2 * hits > rule.support ? found.map(([place]) => place) : null;
+  };
 }
 
 // Two rules meet at a type that both have, unless they are known to happen on different keys.

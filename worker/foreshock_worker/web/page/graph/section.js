@@ -64,16 +64,9 @@ function cut(cascades, most) {
 function cascadeFigure({ rules, wanted, alsoOn }, isChosen, hasPlace, room) {
   const [first] = rules;
   const others = counted(alsoOn.length, isPooled(first) ? "other place" : "other key");
-  const effects = new Set(wanted.flatMap((rule) => rule.consequent));
   const caption = [
     placeLink({ ...first, keys: null }),
     alsoOn.length > 0 && h("span.quiet", ` and, with figures of their own, ${others}`),
-    isPooled(first) &&
-      wanted.some((rule) => rule.antecedent.some((type) => effects.has(type))) &&
-      h(
-        "span.quiet",
-        " · Each link is counted on its own, so a whole path need not have happened on one key.",
-      ),
   ];
   const key = rules.reduce((least, { id }) => (id < least ? id : least), first.id);
   return h(
@@ -88,12 +81,14 @@ function graphFoot(cascades, drawn, most) {
   const [all, shown] = [cascades, drawn].map((some) =>
     some.reduce((sum, { wanted }) => sum + wanted.length, 0),
   );
+  const hasPool = drawn.some(({ wanted }) => isPooled(wanted[0]) && wanted.length > 1);
   const hasNeighbours = drawn.some(({ wanted }) => wanted.some((rule) => rule.scope));
   const legend = h(
     "p.legend.quiet",
     h("span", h("i.swatch.starts"), "nothing leads to it"),
     h("span", h("i.swatch.ends"), "it leads to nothing"),
     hasNeighbours && h("span", h("i.dashes"), "on a neighbour"),
+    hasPool && h("span", "A pool's links are each counted on their own."),
   );
   const step = (title, links, isPossible) =>
     h(

@@ -7,7 +7,7 @@ import { counted, duration, figure, momentNear, wholeSeconds } from "../words.js
 import { chip, keyLink, notice } from "./pieces.js";
 import { numbers, paged, table } from "./table.js";
 
-const ALARMS_ON_A_CARD = 6;
+const ALARMS_ON_A_CARD = 8;
 
 const largestFirst = (a, b) => b.alarms.length - a.alarms.length || b.events - a.events;
 
@@ -79,13 +79,12 @@ function alarmInWords({ key, type, count, continued }, cause, root) {
     continued && h("span.quiet", " continued"),
     key !== root.key && [" on ", keyLink({ key })],
     cause &&
-      h(
-        "span.quiet",
-        " after ",
-        chip(cause.type, "plain"),
-        cause.key !== key && [" on ", h("bdi", cause.key)],
-      ),
+      h("span.quiet", " after ", cause.after === null ? "the root" : causeInWords(cause, key)),
   ];
+}
+
+function causeInWords({ key, type }, effectKey) {
+  return [chip(type, "plain"), key !== effectKey && [" on ", h("bdi", key)]];
 }
 
 function incidentCard(source, incident) {
