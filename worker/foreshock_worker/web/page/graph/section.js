@@ -85,8 +85,8 @@ function graphFoot(cascades, drawn, most) {
   const hasNeighbours = drawn.some(({ wanted }) => wanted.some((rule) => rule.scope));
   const legend = h(
     "p.legend.quiet",
-    h("span", h("i.swatch.starts"), "nothing leads to it"),
-    h("span", h("i.swatch.ends"), "it leads to nothing"),
+    h("span", h("i.swatch.starts"), "starts a cascade"),
+    h("span", h("i.swatch.ends"), "ends one"),
     hasNeighbours && h("span", h("i.dashes"), "on a neighbour"),
     hasPool && h("span", "A pool's links are each counted on their own."),
   );
