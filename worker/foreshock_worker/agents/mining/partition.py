@@ -38,8 +38,8 @@ from foreshock_worker.state.shard import Shard
 # restore reads no more than a few times the state.
 SMALLEST_LOG_BYTES = 4 * 2**20
 LOG_PER_STATE = 3
-# Past this many records in the outbox, mining waits for the broker.
-FULL_OUTBOX = 10_000
+# Past this many records to commit, mining waits for the broker.
+FULL_OUTBOX = 5000
 # A transaction costs as much as hundreds of events, so a busy partition rests between them. A
 # warning waits only for the broker to write the last one's markers, which would make it back off.
 REST_S, URGENT_REST_S = 0.3, 0.015
@@ -88,8 +88,8 @@ class Partition:
         self._names = Names(cluster.connection.name)
         self._trimmed: Offsets = {}
         self._expire_at_s = 0.0
-        # Whether a warning has been raised since the last commit began.
-        self._warned = False
+        # How many of each the watch has opened since the last commit began.
+        self._warnings = self._incidents = 0
         # How far the watch's records have been taken, and how many records are being committed.
         self._taken_offset = self._committing = 0
         self._waiting = (0, 0, 0, 0)
@@ -118,12 +118,12 @@ class Partition:
 
     @property
     def outbox_full(self) -> bool:
-        return len(self.shard.outbox) >= FULL_OUTBOX
+        return len(self.shard.outbox) + self._warnings + self._incidents >= FULL_OUTBOX
 
     @property
     def urgent(self) -> bool:
         """Whether a warning, or mining itself, is waiting for the next commit."""
-        return self._warned or self.outbox_full
+        return self._warnings > 0 or self.outbox_full
 
     def readings(self) -> Iterator[Reading]:
         yield catalogue.PARTITIONS, ("restoring" if self.restoring else "mining",), 1
@@ -168,7 +168,9 @@ class Partition:
         while self.inbox and not self.outbox_full and (keys := room(self)) is not None:
             record = self.inbox.popleft()
             self.inbox_bytes -= len(record)
-            self._warned |= self.scheduler.add(record, keys)
+            score = self.scheduler.add(record, keys)
+            self._warnings += score.warnings
+            self._incidents += score.incidents
             if time.monotonic() >= until_s:
                 return bool(self.inbox)
         return False
@@ -208,7 +210,7 @@ class Partition:
     def _start_commit(self, snapshot: bool) -> None:
         outbox = self.shard.take_outbox()
         self._taken_offset, self._committing = outbox.routed_offset, len(outbox)
-        self._warned = False
+        self._warnings = self._incidents = 0
         self.take_stock()
         if outbox or snapshot:
             self.snapshotting = snapshot

@@ -5,6 +5,7 @@ import time
 
 from confluent_kafka import Message
 
+from foreshock.watch import Score
 from foreshock_worker.agents.mining.pace import COUNT_AFTER_S, COUNT_EVERY_S, REVIEW_AFTER_S, Passes
 from foreshock_worker.clock import now_ms
 from foreshock_worker.monitoring import catalogue
@@ -28,8 +29,7 @@ class Scheduler:
         self._sent_ms: list[int] = []
         self._in_pass: list[int] = []
 
-    def add(self, record: Message, room: int) -> bool:
-        """True if it raised a warning."""
+    def add(self, record: Message, room: int) -> Score:
         events, sent_ms = self.shard.apply(record, now_ms(), room)
         score = self.shard.watch.take_score()
         if events:
@@ -40,7 +40,7 @@ class Scheduler:
             self._metrics.add(catalogue.UNWARNED, score.unwarned)
             self._metrics.add(catalogue.INCIDENTS, score.incidents)
         self._tell_notices()
-        return score.warnings > 0
+        return score
 
     def count(self, backlog: bool, until_s: float) -> bool:
         """Count keys until that time, if a pass is due. True if it did, and more wait."""
