@@ -37,7 +37,7 @@ def wait_for_rule(site, worker, key):
         worker.wait_for(has_come, f"the rule of {key}", timeout_s=1200)
 
 
-@pytest.mark.kafka
+@pytest.mark.slow
 def test_at_max_memory_new_keys_are_refused_and_then_mining_pauses_with_nothing_lost(real_site):
     site, at = real_site, now_ms()
     worker = site.start("--partitions", 1)
@@ -85,7 +85,7 @@ def test_a_crash_lets_no_refused_key_back_in(real_site):
     assert len(site.records(site.names.rejected)) == 950
 
 
-@pytest.mark.kafka
+@pytest.mark.slow
 def test_restarts_of_a_partition_leak_no_threads_or_descriptors(real_site):
     site = real_site
     worker = site.start("--partitions", 1)

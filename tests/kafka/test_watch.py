@@ -105,7 +105,7 @@ def test_every_event_is_in_exactly_one_incident_after_kills(real_site):
     assert_no_state_repeated(real_site)
 
 
-@pytest.mark.kafka
+@pytest.mark.slow
 def test_closed_records_are_deleted_in_time_and_an_open_one_never(real_site):
     site = real_site
     site.send(past(["sw1"], lag_ms=HOUR_MS), partition=0)

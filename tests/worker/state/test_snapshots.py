@@ -24,6 +24,7 @@ from foreshock_worker.state.shard import Shard
 from foreshock_worker.state.snapshot import CONTENTS_VERSION, StoredState, cut
 from tests.kafka.mutation import ROUNDS, mutate_bytes, mutate_value
 from tests.kafka.traffic import cascades
+from tests.worker.state.logs import batch, messages
 
 # Records as the first release wrote them. Never write these files again: add others.
 VERSION_1 = Path(__file__).with_name("version-1")
@@ -48,7 +49,9 @@ def restored(records, fingerprint="same", **settings):
 def mined(**settings):
     shard = Shard(Settings(**settings), Watching())
     events = cascades("sw1", start_ms=10**12) + cascades("sw2", start_ms=10**12)
-    shard.forest.add(*zip(*events, strict=True))
+    shard.apply(*messages([batch(events)]), now_ms=5)
+    shard.take_outbox()
+    shard.checkpoint(5, 1000)
     shard.report(shard.forest.count(5) + shard.forest.review(5), 5)
     shard.note("an id", SimpleNamespace(change="retired"), 7)
     return shard
@@ -114,12 +117,14 @@ def test_a_damaged_snapshot_is_refused_or_safe_to_mine(pool):
             damaged = mutate_value(rng, values)
             records = snapshot(damaged if isinstance(damaged, list) else [damaged])
         try:
-            forest = restored(records, rng.choice(["same", "other"]), pool=pool).forest
+            shard = restored(records, rng.choice(["same", "other"]), pool=pool)
         except (Damaged, UsageError):
             outcomes["refused"] += 1
         else:
-            forest.add(["sw1", "sw2"], ["cause", "other"], [10**12] * 2)
-            forest.count(9), forest.review(9)
+            more = batch([("sw1", "cause", 10**12 + 10**8), ("sw2", "other", 10**12)])
+            shard.apply(*messages([more], shard.offset), now_ms=9)
+            shard.watch.advance(2 * 10**12)
+            shard.forest.count(9), shard.forest.review(9), shard.take_outbox()
             outcomes["mined"] += 1
     assert min(outcomes["refused"], outcomes["mined"]) > ROUNDS / 100
 
