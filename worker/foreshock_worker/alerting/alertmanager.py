@@ -39,7 +39,7 @@ class Alertmanager:
 
 
 class Peer:
-    """One member of the cluster. It has one thread, so that it gets an alert before the alert's end."""
+    """One member of the cluster. It has one thread, so that an alert comes before its end."""
 
     def __init__(self, url: str) -> None:
         parts = urlsplit(url)

@@ -48,13 +48,15 @@ class Narrator:
             self.live_incident = max(both, key=lambda incident: len(incident["alarms"]))
 
     def _tell_rule(self, rule: Finding) -> None:
-        """Under the time that its key had reached. A pool of one key only repeats that key."""
+        """Under the time that its key had reached."""
         pattern = wording.pattern(rule)
+        # A pool's rule that rests on one key is told as that key's, unless it crosses keys.
+        is_echo = rule.get("keys") == 1 and "scope" not in rule
         if rule["change"] == "retired":
             if self._told.get(pattern) == rule["id"]:
                 del self._told[pattern]
                 self._say(rule["until"], f"Retired on {wording.place(rule)}: {pattern}")
-        elif pattern not in self._told and rule.get("keys") != 1:
+        elif pattern not in self._told and not is_echo:
             self._told[pattern] = rule["id"]
             self._say(rule["until"], rule["text"])
 
