@@ -1,5 +1,6 @@
 """Input topics as they are found in the wild."""
 
+import orjson
 import pytest
 
 from foreshock_worker.clock import now_ms
@@ -8,6 +9,7 @@ from tests.kafka.agreement import assert_agrees, mine
 from tests.kafka.site import plain
 from tests.kafka.traffic import DAY_MS, Traffic, cascades, some_alarms
 from tests.kafka.waiting import wait_for
+from tests.worker.formats.schemas import otlp_request
 
 pytestmark = pytest.mark.kafka
 
@@ -138,3 +140,32 @@ def test_one_event_and_then_silence_is_mined_and_kept(real_site):
     real_site.start(*SMALL, *flags)
 
     assert_agrees(real_site, mine(events, *flags), *flags)
+
+
+def test_each_topic_is_read_in_its_own_format(real_site, tmp_path):
+    payloads = {
+        "journald": lambda key, name, ms: {
+            "_HOSTNAME": key,
+            "MESSAGE": name,
+            "__REALTIME_TIMESTAMP": f"{ms}000",
+        },
+        "debezium": lambda key, name, ms: {
+            "schema": {},
+            "payload": {"op": "c", "after": {"key": key, "type": name, "time": ms}},
+        },
+        "otlp": lambda *event: otlp_request([event]),
+    }
+    events, tables = [], []
+    for preset, payload in payloads.items():
+        topic, own = f"{real_site.name}-{preset}", cascades(preset)
+        real_site.create(topic)
+        real_site.send_raw([orjson.dumps(payload(*event)) for event in own], topic)
+        tables.append(f'[[sources]]\ntopics = ["{topic}"]\npreset = "{preset}"\n')
+        real_site.inputs.append(topic)
+        events += own
+    (tmp_path / "foreshock.toml").write_text("".join(tables))
+
+    real_site.start(*SMALL, "--config", tmp_path / "foreshock.toml")
+
+    assert_agrees(real_site, mine(events))
+    assert not real_site.records(real_site.names.rejected)

@@ -20,6 +20,8 @@ from tests.worker.formats.schemas import ALARM_AVRO, ALARM_PROTO, framed, protob
 
 pytestmark = pytest.mark.kafka
 
+ANY_OBJECT = '{"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}'
+
 
 @pytest.fixture
 def registry(tmp_path):
@@ -52,7 +54,7 @@ def test_a_worker_reads_through_a_registry_and_waits_while_it_is_down(real_site,
     added = {"name": "note", "type": ["null", "string"], "default": None}
     send_avro(site, client, ALARM_AVRO | {"fields": [added, *ALARM_AVRO["fields"]]}, new)
     site.send_raw(framed(proto_id, b"\0" + protobuf_alarm(*event)) for event in packed)
-    json_id = client.register_schema("texts", Schema('{"type": "object"}', "JSON"))
+    json_id = client.register_schema("texts", Schema(ANY_OBJECT, "JSON"))
     site.send_raw(framed(json_id, plain(*event)) for event in texts)
     site.send_raw([framed(4242, b"\x02a")])
 

@@ -76,7 +76,7 @@ def test_only_rows_that_follow_a_raise_are_taken_for_clears(
 
 def test_free_text_leads_to_templates_which_are_shown_with_examples(foreshock, write):
     path = write("a.csv", table(("k", f"disk {n} is full", n) for n in range(30)))
-    assert "--templates reads 'disk 0 is full' as" in foreshock("inspect", path).out
+    assert "such as 'disk 0 is full': add --templates" in foreshock("inspect", path).out
     assert "--templates" in foreshock("mine", path, "--rules", "none").err
     out = foreshock("inspect", path, "--templates").out
     assert "1 template\n  30  disk <*> is full\n        as in: disk 0 is full\n" in out

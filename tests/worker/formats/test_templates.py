@@ -57,6 +57,12 @@ def test_what_an_operator_tells_apart_stays_apart(text, one, other):
     assert template(text.format(one)) != template(text.format(other))
 
 
+def test_a_program_or_a_code_before_the_text_is_kept():
+    body = {"key": "k", "app": "ospf6d", "id": "4625", "text": "area 7 is down", "time": AT}
+    found = accepted(body, "--templates", "--type-field", "app+id+text")
+    assert found[0][1] == "ospf6d/4625/area <*> is down"
+
+
 def test_a_user_can_add_masks():
     flags = ["--mask", r"(?<=queue )\w+", "--mask", "red|blue"]
     assert template("queue mail 7 is red", *flags) == "queue <*> is <*>"

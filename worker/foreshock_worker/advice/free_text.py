@@ -1,5 +1,8 @@
 """Notices types that are free text, of which few are ever the same."""
 
+import re
+
+from foreshock_worker.errors import quoted
 from foreshock_worker.formats.templates import MASK, Masks
 
 # Enough to judge by, and quick on a file of any size.
@@ -16,13 +19,13 @@ def free_text(types: list[str]) -> list[str]:
     names, masks = set(sample), Masks(())
     if len(sample) >= MOST_REPEATS * len(names) or any(MASK in name for name in names):
         return []
-    templates = {name: masks.apply(name) for name in names}
-    masked = [
-        name for name in names if templates[name] != name and len(name.split()) >= FEWEST_WORDS
-    ]
+    masked = [name for name in names if _would_be_masked(name, masks)]
     if len(masked) <= len(names) / 2:
         return []
-    example = min(masked, key=lambda name: (len(name), name))
-    return [
-        f"The types look like free text: --templates reads {example!r} as {templates[example]!r}"
-    ]
+    return [f"The types look like free text, such as {quoted(min(masked))}: add --templates"]
+
+
+def _would_be_masked(name: str, masks: Masks) -> bool:
+    """What stands before the first slash may be another field, such as the program."""
+    text = re.sub(r"^[^ /]+/", "", name)
+    return len(text.split()) >= FEWEST_WORDS and masks.apply(text) != text

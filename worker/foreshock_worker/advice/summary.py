@@ -30,10 +30,9 @@ def summary(events: Events, account: Account) -> Iterator[str]:
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in account.reasons.most_common())
     yield from _section(f"Rejected: {reasons}", account.examples)
     clears = clear_rows(account.samples)
-    # Until clears are left out, every alarm would seem to flap.
-    yield from _section(
-        "Worth a look", [*free_text(events.types), *clears, *hints(events, not clears)]
-    )
+    # Until clears are left out, every alarm would seem to flap. Free text has no habits to find.
+    about_types = free_text(events.types) or hints(events, with_flaps=not clears)
+    yield from _section("Worth a look", [*clears, *about_types])
 
 
 def _totals(events: Events) -> str:

@@ -52,9 +52,13 @@ class Masks:
         self.patterns = tuple([re.compile(pattern) for pattern in patterns])
 
     def apply(self, value: Any) -> Any:
-        """Mask a field's text. The parts of `a+b` are masked apart, and numbers are left alone."""
-        if type(value) is tuple or type(value) is list:
-            return type(value)([self.apply(part) for part in value])
+        """Mask a field's text. Numbers are left alone."""
+        if type(value) is list:
+            return [self.apply(item) for item in value]
+        if type(value) is tuple:
+            # In `a+b`, one word before the text is a program or a code, such as `ospf6d` or `4625`.
+            names = [self.apply(part) if " " in str(part) else part for part in value[:-1]]
+            return (*names, self.apply(value[len(names)]))
         if type(value) is bytes:
             value = value.decode(errors="replace")
         if type(value) is not str:
