@@ -57,8 +57,9 @@ class Masks:
             return [self.apply(item) for item in value]
         if type(value) is tuple:
             # In `a+b`, one word before the text is a program or a code, such as `ospf6d` or `4625`.
-            names = [self.apply(part) if " " in str(part) else part for part in value[:-1]]
-            return (*names, self.apply(value[len(names)]))
+            *firsts, last = value
+            names = [self.apply(part) if " " in str(part) else part for part in firsts]
+            return (*names, self.apply(last))
         if type(value) is bytes:
             value = value.decode(errors="replace")
         if type(value) is not str:
