@@ -23,9 +23,9 @@ def main(config: Config) -> int:
     from foreshock_worker.kafka.topics import Names
     from foreshock_worker.state.partitioning import prepare
 
-    cluster = Cluster(config.get(Connection))
-    topic = Names(cluster.connection.name).rejected
-    with failing(f"retry {topic}"):
+    connection = config.get(Connection)
+    topic = Names(connection.name).rejected
+    with Cluster(connection) as cluster, failing(f"retry {topic}"):
         if not cluster.partitions(topic):
             raise Failure(f"there is no topic {topic}: check --name")
         settings = config.get(Settings, worker=True)
