@@ -8,6 +8,7 @@ import pytest
 from confluent_kafka import KafkaException, TopicPartition
 
 from foreshock_worker import cli
+from foreshock_worker.agents.intake import stage
 from foreshock_worker.agents.intake.stage import Intake
 from foreshock_worker.formats.rejection import Unavailable
 from foreshock_worker.formats.sources import topic_decoder
@@ -133,6 +134,23 @@ def test_a_batch_that_will_not_expand_is_reported_and_passed_over(real_site, int
         for offsets in ("17 to 166", "184 to 333")
     ]
     assert intake.ready and routed_events(real_site) == sorted(before + between)
+
+
+def test_messages_that_hold_many_events_are_routed_a_piece_at_a_time(
+    real_site, intakes, monkeypatch
+):
+    monkeypatch.setattr(stage, "PIECE_BYTES", 10_000)
+    monkeypatch.setattr(stage, "BATCH", 100)
+    arrays = [cascades(f"sw{number}", times=25) for number in range(40)]
+    values = (b"[%s]" % b",".join(plain(*event) for event in array) for array in arrays)
+    real_site.send_raw(values, partition=0)
+
+    intakes.start()
+    intakes.catch_up()
+
+    assert routed_events(real_site) == sorted(event for array in arrays for event in array)
+    records = real_site.records(real_site.names.routed)
+    assert max(len(routed.unpack(record.value()).events) for record in records) <= 300
 
 
 def test_one_partition_that_stalls_ends_the_stage_while_others_flow(

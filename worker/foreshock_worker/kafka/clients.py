@@ -55,6 +55,7 @@ CONSUMING = {
     "fetch.queue.backoff.ms": 10,
     # Small compressed messages swell a hundredfold once fetched. Two batches ahead is enough.
     "queued.min.messages": 40_000,
+    "queued.max.messages.kbytes": 16 * 1024,
     "max.partition.fetch.bytes": 256 * 1024,
 }
 

@@ -42,6 +42,11 @@ class Router:
         self._limit_bytes = _largest_rejection(cluster, self._names.rejected)
         self._events, self._delivered, self._sent_ms = Events(), Delivered(), now_ms()
 
+    @property
+    def pending(self) -> int:
+        """How many events wait for `finish`."""
+        return len(self._events)
+
     def take(self, messages: list[Message], decoder: Decoder) -> None:
         """The messages are from one topic."""
         delivered, arrived_ms = self._delivered, now_ms()

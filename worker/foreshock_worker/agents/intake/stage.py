@@ -31,6 +31,8 @@ from foreshock_worker.state.records import Partitioning
 STEP_S = 0.02
 # An intake that has not fetched for this long is waiting for Kafka, and is not ready.
 BLOCKED_S = 10.0
+# A message may hold thousands of events, which take ten times its size once decoded.
+PIECE_BYTES = 4 * 2**20
 
 log = logging.getLogger(__name__)
 
@@ -79,8 +81,7 @@ class Intake(Stage):
         if messages:
             self._routed_s = self._fetched_s
         undecoded = self._decode(messages)
-        with failing_if_permanent("write the input's events"):
-            self._count(self._router.finish())
+        self._route()
         if undecoded:
             self._inputs.hold(undecoded)
         else:
@@ -100,8 +101,11 @@ class Intake(Stage):
         decoded = 0
         try:
             for topic, group in groupby(messages, Message.topic):
-                self._router.take(run := list(group), self._decoders[topic or ""])
-                decoded += len(run)
+                for run in _pieces(list(group)):
+                    self._router.take(run, self._decoders[topic or ""])
+                    decoded += len(run)
+                    if self._router.pending > BATCH:
+                        self._route()
         except Unavailable as reason:
             if not self._waiting:
                 log.warning("the intake waits, and loses nothing: %s", reason)
@@ -111,6 +115,10 @@ class Intake(Stage):
             log.info("the intake reads on")
         self._waiting = False
         return []
+
+    def _route(self) -> None:
+        with failing_if_permanent("write the input's events"):
+            self._count(self._router.finish())
 
     def _count(self, delivered: Delivered) -> None:
         counters = {
@@ -125,3 +133,12 @@ class Intake(Stage):
         for reason, number in delivered.rejected.items():
             where, example = self._rejected_topic, delivered.examples[reason]
             log.warning(f"rejected %d messages as {reason} to %s: %s", number, where, example)
+
+
+def _pieces(messages: list[Message]) -> Iterator[list[Message]]:
+    """The messages in order, halved until each piece is small enough to decode at once."""
+    if len(messages) > 1 and sum(map(len, messages)) > PIECE_BYTES:
+        yield from _pieces(messages[: len(messages) // 2])
+        yield from _pieces(messages[len(messages) // 2 :])
+    else:
+        yield messages
