@@ -153,12 +153,9 @@ class Forest:
         """
         return self.memory.shed(nbytes)
 
-    def findings(self, progress: Callable[[int, int], None] | None = None) -> list[AnyFinding]:
+    def findings(self) -> list[AnyFinding]:
         """All that is live, or would be if asked for changes now. It announces nothing."""
-        found = self.findings_of(self.subjects())
-        if progress:
-            progress(1, 1)
-        return found
+        return self.findings_of(self.subjects())
 
     def subjects(self) -> list[Subject]:
         """Its pools and then its keys, each by name, ready for `findings_of`."""
