@@ -16,6 +16,7 @@ from tests.engine.views import add, forest_with
 def small_slices(monkeypatch):
     monkeypatch.setattr(cores, "EVENTS_PER_PROCESS", 100)
     monkeypatch.setattr(cores, "EVENTS_PER_SLICE", 100)
+    monkeypatch.setattr(cores, "MOST_UNPICKLED", 500)
     monkeypatch.setattr(cores.gc, "freeze", lambda: None)
 
 
@@ -33,7 +34,9 @@ def test_two_cores_give_what_one_does(max_episodes, pool):
     settings, steps = {"pool": pool, "max_episodes": max_episodes, "max_length": 2}, []
     mined = cores.mine(fleet(**settings), lambda *step: steps.append(step), cores=2)
     alone = fleet(**settings)
-    assert mined.findings == as_dicts(alone.findings())
+    expected = as_dicts(alone.findings())
+    assert list(mined.findings) == expected
+    assert (len(mined.findings), mined.findings[-1]) == (len(expected), expected[-1])
     assert mined.notices == alone.notices()
     assert bool(mined.notices) == (max_episodes == 200)
     assert {each["key"] for each in mined.findings if each["kind"] == "rule"} >= {"a", "z"}

@@ -6,11 +6,13 @@ a slice of them at a time.
 
 import gc
 import os
+import pickle
 import signal
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
+from functools import cached_property
 from threading import Thread
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from foreshock.forest import Forest
 from foreshock.history.notices import Notice
@@ -23,20 +25,52 @@ EVENTS_PER_PROCESS = 20_000
 MOST_PROCESSES = 8
 # Small enough for the processes to end together, and large enough to be worth a message.
 EVENTS_PER_SLICE = 10_000
-
-
-class Results(NamedTuple):
-    """Rules and groups come before episodes."""
-
-    findings: list[Finding]
-    notices: list[Notice]
+# Findings past so many stay pickled, and each pass over them unpickles a slice's at a time.
+MOST_UNPICKLED = 200_000
 
 
 class SliceResult(NamedTuple):
-    """What came of one slice, and how many of the forest's spare episodes that took."""
+    """The findings are pickled lists, which take a fraction of the memory of the dicts in them."""
 
-    results: Results
+    rules: bytes
+    episodes: bytes
+    size: int
+    notices: list[Notice]
+    # How many of the forest's spare episodes they took.
     spare_used: int
+
+
+class Findings(Sequence[Finding]):
+    """Rules and groups, and then episodes."""
+
+    def __init__(self) -> None:
+        self._rules: list[list[Finding] | bytes] = []
+        self._episodes: list[list[Finding] | bytes] = []
+        self._size = 0
+
+    def add(self, part: SliceResult) -> None:
+        self._size += part.size
+        for held, pickled in ((self._rules, part.rules), (self._episodes, part.episodes)):
+            held.append(pickle.loads(pickled) if self._size <= MOST_UNPICKLED else pickled)
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __iter__(self) -> Iterator[Finding]:
+        for held in self._rules + self._episodes:
+            yield from pickle.loads(held) if isinstance(held, bytes) else held
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._listed[index]
+
+    @cached_property
+    def _listed(self) -> list[Finding]:
+        return list(self)
+
+
+class Results(NamedTuple):
+    findings: Findings
+    notices: list[Notice]
 
 
 # In a forked process: what it inherited.
@@ -50,13 +84,12 @@ def mine(forest: Forest, progress: Callable[[int, int], None], cores: int | None
     slices = list(_sliced(subjects))
     events = sum(subject.size() for subject in subjects)
     processes = min(cores or _cores(), MOST_PROCESSES, len(slices), events // EVENTS_PER_PROCESS)
-    parts, notices = [], forest.notices()
-    for part in _parts(forest, slices, processes):
-        parts.append(part.results)
-        progress(len(parts), len(slices))
-    findings = [finding for part in parts for finding in part.findings]
-    findings.sort(key=lambda finding: finding["kind"] == "episode")
-    return Results(findings, notices + [notice for part in parts for notice in part.notices])
+    findings, notices = Findings(), forest.notices()
+    for done, part in enumerate(_parts(forest, slices, processes), 1):
+        findings.add(part)
+        notices += part.notices
+        progress(done, len(slices))
+    return Results(findings, notices)
 
 
 def _parts(forest: Forest, slices: list[list[Subject]], processes: int) -> Iterator[SliceResult]:
@@ -114,7 +147,10 @@ def _mine_inherited(number: int) -> SliceResult:
 def _mine_slice(forest: Forest, subjects: list[Subject]) -> SliceResult:
     spare = forest.spare_episodes
     findings = as_dicts(forest.findings_of(subjects, pack=True))
-    return SliceResult(Results(findings, forest.notices()), spare - forest.spare_episodes)
+    rules = pickle.dumps([each for each in findings if each["kind"] != "episode"])
+    episodes = pickle.dumps([each for each in findings if each["kind"] == "episode"])
+    spare_used = spare - forest.spare_episodes
+    return SliceResult(rules, episodes, len(findings), forest.notices(), spare_used)
 
 
 def _sliced(subjects: list[Subject]) -> Iterator[list[Subject]]:
