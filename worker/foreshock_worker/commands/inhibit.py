@@ -43,7 +43,7 @@ def main(config: Config) -> int:
 def _mined(config: Config) -> list[Finding]:
     file_mining.refuse_to_overwrite(config.args.files, config.args.output)
     forest = file_mining.load(config, report_episodes=False)
-    return file_mining.findings_of(forest, config).findings
+    return list(file_mining.findings_of(forest, config).findings)
 
 
 def _live(config: Config) -> list[Finding]:
