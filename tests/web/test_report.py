@@ -6,7 +6,7 @@ import orjson
 
 from foreshock_worker.web import report
 from tests.web.samples import miss
-from tests.worker.output.samples import FLOOD, START_MS, incident, warning
+from tests.worker.output.samples import FLOOD, START_MS, episode, incident, warning
 
 
 def data_of(page):
@@ -24,6 +24,15 @@ def test_a_long_backtest_lists_the_latest_and_the_largest_and_scores_all(monkeyp
     listed = [*warnings, incidents[1], *incidents[3:]]
     assert {each["id"] for each in data["records"]} == {each["id"] for each in listed}
     assert (data["cut"], data["score"]["total"]["onsets"]) == (["incident"], 10)
+
+
+def test_a_single_event_is_listed_once():
+    twins = [
+        episode(events, id=f"{order} {events}", order=order)
+        for events in (["a"], ["a", "b"])
+        for order in ("serial", "parallel")
+    ]
+    assert len(data_of(report.page(twins))["episodes"]) == 3
 
 
 def test_a_report_may_ask_nothing_of_any_server():

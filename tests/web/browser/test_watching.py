@@ -42,9 +42,11 @@ def headlines(page):
 def test_warnings_come_soonest_first_with_probability_time_left_and_reason(watch):
     later = warning("m1", at_ms=now_ms(), lags_ms=(22 * HOUR_MS, 26 * HOUR_MS))
     sooner = warning("m2", at_ms=now_ms(), lags_ms=(0, HOUR_MS), probability=0.996)
+    later["because"][0]["key"] = "m9"
     page = watch([later, sooner, hit("m3"), warning("overdue")], "now")
     assert cells(page, "warnings", "Key") == ["m2", "m1", "overdue"]
     assert cells(page, "warnings", "Time left")[:2] == ["within 60 min", "22 to 26 h"]
+    assert cells(page, "warnings", "Reason")[1].startswith("error2 on m9+error3")
     assert cells(page, "warnings", "Probability") == ["99%", "79%", "79%"]
     assert cells(page, "warnings", "Reason")[0] == "error2+error3 followed by it 21 of 26 times"
 

@@ -42,11 +42,14 @@ def page(
 def _packed(episodes: Iterable[Finding]) -> dict[str, Any]:
     """Episodes can run to hundreds of thousands, so each is a list of numbers into `names`."""
     number: dict[str | None, int] = defaultdict(count().__next__)
-    rows = []
+    rows = {}
     for episode in episodes:
         fields = map(episode.get, ("order", "key", "pool", "since", "until", "announced_at"))
-        rows.append([episode["support"], *(number[name] for name in (*fields, *episode["events"]))])
-    return {"episodes": rows, "names": list(number)}
+        events = episode["events"]
+        # A single event is both a serial and a parallel episode, and is listed once.
+        name = episode["id"] if events[1:] else (episode["key"], episode.get("pool"), *events)
+        rows[name] = [episode["support"], *(number[each] for each in (*fields, *events))]
+    return {"episodes": list(rows.values()), "names": list(number)}
 
 
 def _replayed(backtest: Backtest, findings: list[Finding]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ import {
   momentNear,
   wholeSeconds,
 } from "../words.js";
-import { chip, chips, facts, keyLink, meter, stretch } from "./pieces.js";
+import { chip, facts, joiner, keyLink, meter, stretch } from "./pieces.js";
 import { numbers, table } from "./table.js";
 
 const OUTCOMES = { open: "Open", hit: "Came true", miss: "Did not come" };
@@ -73,16 +73,10 @@ export function closedWarningsTable(warnings, { empty, hasPlace = true }) {
 }
 
 export function warningDetails(warning) {
-  const { id, key, because, came_at: cameAt } = warning;
-  const cause = (event) =>
-    h(
-      "div",
-      chip(event.type),
-      event.key !== key && [" on ", keyLink(event)],
-      ` at ${moment(event.time)}`,
-    );
+  const { id, because, came_at: cameAt } = warning;
+  const dated = (event) => h("div", cause(event, warning), ` at ${moment(event.time)}`);
   const list = facts({
-    Because: because.map(cause),
+    Because: because.map(dated),
     Raised: moment(warning.at),
     Expected: stretch(moment(warning.from), moment(warning.until)),
     Came: cameAt && `${moment(cameAt)}, with ${duration(noticeMs(warning))} of notice`,
@@ -106,12 +100,13 @@ export function timeLeft(warning, now) {
   return h("b", durations(soonestMs, latestMs));
 }
 
+function cause(event, warning) {
+  return [chip(event.type), event.key !== warning.key && [" on ", keyLink(event)]];
+}
+
 function sharedColumns(hasPlace) {
   const reason = (warning) => [
-    chips(
-      warning.because.map((event) => event.type),
-      "parallel",
-    ),
+    warning.because.map((event, index) => [index > 0 && joiner("+"), cause(event, warning)]),
     h(
       "span.quiet.whole",
       ` followed by it ${figure(warning.hits)} of ${counted(warning.trials, "time")}`,
