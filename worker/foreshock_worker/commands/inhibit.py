@@ -1,4 +1,4 @@
-"""Write Alertmanager inhibit rules, so that a cause mutes its symptoms.
+"""Write Alertmanager inhibit rules, so a cause mutes its symptoms.
 
 It mines the files that it is given, or else takes the worker's live rules.
 
