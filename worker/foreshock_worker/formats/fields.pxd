@@ -2,6 +2,8 @@ cimport cython
 
 from foreshock_worker.formats.spelling cimport as_it_looks
 
+cdef object ask_headers
+
 
 @cython.final
 cdef class Path:

@@ -7,6 +7,7 @@ shape. A CSV row is a list, so a column is a path of one step: its index.
 import math
 import re
 from collections.abc import Callable
+from operator import methodcaller
 from typing import Any
 
 from foreshock_worker.errors import quoted
@@ -26,6 +27,10 @@ EXACT_FLOATS = 2.0**53
 MOST_REMEMBERED = 50_000
 LONGEST_REMEMBERED = 512
 SCALARS = (str, int, float, bool)
+
+# For a bad name, confluent-kafka both raises and returns. A plain call that Python has made often
+# overlooks the error, and this way of calling never does.
+ask_headers = methodcaller("headers")
 
 
 class Millis(int):
@@ -151,7 +156,7 @@ class Field:
 
 def headers_of(message: Any) -> Any:
     try:
-        return message.headers() or ()
+        return ask_headers(message) or ()
     except (ValueError, SystemError):
         # confluent-kafka keeps the half-built list, and reading that would crash the process.
         message.set_headers([])

@@ -40,6 +40,10 @@ class Framing:
         return (len(payload) > ID_END and payload[0] == 0) or bool(header_of(message, self.header))
 
     def parse(self, payload: bytes, message: Any) -> Any:
+        # Nearly every payload starts with an id that has been seen, and needs no look at headers.
+        read = self.readers.get(payload[:ID_END])
+        if read is not None:
+            return read(payload, ID_END)
         if in_header := header_of(message, self.header):
             payload = in_header + payload
         end = GUID_END if payload and payload[0] == 1 else ID_END
