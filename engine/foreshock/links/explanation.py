@@ -107,7 +107,7 @@ class Case:
         )
         return [
             f"In the best window, {range_in_words(window.start, window.until)} later, it follows "
-            f"{hits:,} times in {trials:,}. Chance would give {trials * chance:,.2f}."
+            f"{hits:,} times in {trials:,}. Chance would give {float(f'{trials * chance:.2g}'):,g}."
         ]
 
     def _outcome(self, link: Link, pair: Pair) -> str:
