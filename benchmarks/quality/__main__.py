@@ -6,8 +6,7 @@ from benchmarks.quality import planted, scores
 from benchmarks.quality.noise import NOISES
 from tests.data import DATA
 
-GROWTH = 0.05
-FLEETS = 5
+FLEETS = 3
 # The method was tuned on seed 0, which the tests use too.
 HELD_OUT = 1
 
@@ -19,19 +18,19 @@ def table(heading, rows):
     print()
 
 
-def noise(keys, seed):
+def noise(keys, seed, growth):
     heading = [f"noise, {keys} keys", "a rule at the end", "ever a rule", "ever a group"]
-    table(heading, ([name, *scores.false_alarms(name, keys, GROWTH, seed)] for name in NOISES))
+    table(heading, ([name, *scores.false_alarms(name, keys, growth, seed)] for name in NOISES))
 
 
-def cascades(keys, seed):
+def cascades(keys, seed, _):
     heading = [f"cascade, {keys} keys", "found", "lead times right", "confidences right"]
     cases = planted.CASCADES | {"rare": planted.rare}
     rows = ([name, *scores.recall(each, keys, seed=seed)] for name, each in cases.items())
     table([*heading, "too many rules", "noise named"], rows)
 
 
-def fleets(_, seed):
+def fleets(_keys, seed, _growth):
     def row(name):
         results = [scores.fleet(name, FLEETS * seed + number) for number in range(FLEETS)]
         found = sum(true <= rules for rules, true in results)
@@ -59,8 +58,11 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
     parser.add_argument("--keys", type=int, default=200, help="how many keys of each kind")
     parser.add_argument("--seed", type=int, default=HELD_OUT, help="which made-up keys")
+    parser.add_argument(
+        "--growth", type=float, default=0.2, help="by what share noise grows between two looks"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
     for name in arguments.parts or PARTS:
-        PARTS[name](arguments.keys, arguments.seed)
+        PARTS[name](arguments.keys, arguments.seed, arguments.growth)

@@ -35,24 +35,27 @@ class Lags:
             self.counts.at[i] = 0
         self.low, self.high, self.exposure = BINS, 0, 0
 
-    def count_onsets(self, one: Series, other: Series, depth: int) -> None:
-        """Become the lags between the onsets of two types. The cost is that of the rarer."""
+    def count_onsets(self, one: Series, other: Series, depth: int, since: int) -> None:
+        """Become the lags between the onsets of two types. The cost is that of the rarer.
+
+        Lags that no change from `since` on could upset may be left out.
+        """
         self.clear()
         one, other = one.while_known(other), other.while_known(one)
         if one.starts.size == 0 or other.starts.size == 0:
             return
         self.exposure = int(one.starts.size * other.starts.size / one.known_share)
         if _is_rarer(one.starts, other.starts):
-            self._pair_onsets(one.starts, other.starts, depth, 0)
+            self._pair_onsets(one.starts, other.starts, depth, since, 0)
         else:
-            self._pair_onsets(other.starts, one.starts, depth, 1)
+            self._pair_onsets(other.starts, one.starts, depth, since, 1)
 
-    def add_nearest(self, one: Series, other: Series) -> None:
+    def add_nearest(self, one: Series, other: Series, since: int) -> None:
         one, other = one.while_known(other), other.while_known(one)
-        if one.times.size <= other.times.size:
-            self._pair_nearest(one.times, other.times, 0)
+        if _is_rarer(one.times, other.times):
+            self._pair_nearest(one.times, other.times, since, 0)
         else:
-            self._pair_nearest(other.times, one.times, 1)
+            self._pair_nearest(other.times, one.times, since, 1)
 
     def add_to(self, packed: Longs, sign: int) -> None:
         """Add these counts to a packed histogram, which holds only the bins that it needs."""
@@ -87,9 +90,11 @@ class Lags:
     def at(self, step: int, column: int) -> int:
         return self.counts.at[step * COLUMNS + column]  # type: ignore[no-any-return]
 
-    def _pair_onsets(self, anchors: Longs, others: Longs, depth: int, swapped: int) -> None:
+    def _pair_onsets(
+        self, anchors: Longs, others: Longs, depth: int, since: int, swapped: int
+    ) -> None:
         place, times, reach = 0, others.at, self.reach_ms
-        for i in range(anchors.size):
+        for i in range(_first_upset(anchors, others, depth, since), anchors.size):
             time = anchors.at[i]
             place = seek(others, time, place)
             for j in range(place, min(place + depth, others.size)):
@@ -101,9 +106,9 @@ class Lags:
                     break
                 self._note(time - times[j], ONSETS + 1 - swapped)
 
-    def _pair_nearest(self, anchors: Longs, others: Longs, swapped: int) -> None:
+    def _pair_nearest(self, anchors: Longs, others: Longs, since: int, swapped: int) -> None:
         place, times, far = 0, others.at, 2 * self.reach_ms + 2
-        for i in range(anchors.size):
+        for i in range(_first_upset(anchors, others, 1, since), anchors.size):
             time = anchors.at[i]
             place = seek(others, time, place)
             after = times[place] - time if place < others.size else far
@@ -131,6 +136,20 @@ def bin_of(lag: int) -> int:
 def shortest_in(step: int) -> int:
     """The least lag of a bin."""
     return step if step < 8 else (4 + (step & 3)) << ((step >> 2) - 1)
+
+
+def same_anchors(one: Series, other: Series, old_one: Series, old_other: Series) -> bool:
+    """Whether a pair's lags are counted from the same one of its types as they were."""
+    one, other = one.while_known(other), other.while_known(one)
+    old_one, old_other = old_one.while_known(old_other), old_other.while_known(old_one)
+    onsets = _is_rarer(one.starts, other.starts) == _is_rarer(old_one.starts, old_other.starts)
+    return onsets and _is_rarer(one.times, other.times) == _is_rarer(old_one.times, old_other.times)
+
+
+def _first_upset(anchors: Longs, others: Longs, depth: int, since: int) -> int:
+    """Each earlier anchor has another after it, and `depth` of the others, before `since`."""
+    place = others.search(since, 0, others.size) - depth
+    return 0 if place < 0 else max(0, anchors.search(others.at[place], 0, anchors.size) - 1)
 
 
 def _is_rarer(one: Longs, other: Longs) -> bool:

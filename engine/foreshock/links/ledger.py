@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from math import ceil, log
 from typing import Any, TypeVar
 
+from foreshock.history.events import BEGINNING
 from foreshock.history.key import Key
 from foreshock.history.observed import extent, landmarks
 from foreshock.links.bag import Bag
@@ -17,7 +18,7 @@ from foreshock.links.lags import Lags
 from foreshock.links.lines import Lines, rounded
 from foreshock.links.meetings import Reader
 from foreshock.links.members import EMPTY, Members
-from foreshock.links.screen import Pair, Screen, count_pairs, depth_of, pairs_among
+from foreshock.links.screen import Pair, Screen, depth_of, pairs_among, recount
 from foreshock.links.tally import Tally
 from foreshock.links.thresholds import CHANCE, KEEP
 from foreshock.settings import Settings
@@ -30,6 +31,7 @@ T = TypeVar("T", bound=Tally)
 # Limit on memory: a pool with more pairs of types keeps no histograms, and counts them in batches.
 MOST_PAIRS = 50_000
 PAIR_BYTES = 800
+EVENTS_PER_PAIR = 10
 # Runs are judged against an hour at least, and in a pool against up to so many hours of its range.
 MOST_HOURS = 32
 
@@ -90,24 +92,39 @@ class KeyLedger(Ledger):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self.lines = EMPTY
+        # The types that have gained or lost events since the last review.
+        self.edited: set[int] = set()
+        self.packed: dict[Pair, Longs] = {}
 
     @property
     def nbytes(self) -> int:
-        series = self.lines.series.values()
-        return super().nbytes + sum(200 + 10 * (it.times.size + it.starts.size) for it in series)
+        held = sum(200 + 10 * (len(it.times) + len(it.starts)) for it in self.lines.series.values())
+        return super().nbytes + held + PAIR_BYTES * len(self.packed)
 
     def open(self, key: Key, lags: Lags) -> None:
-        old, self.lines = self.lines, Lines(key.counted, key.thinned, HOUR_MS)
-        self.members = (self.lines,)
+        old = self.lines
+        unchanged = {each: it for each, it in old.series.items() if each not in self.edited}
+        new = self.lines = Lines(key.counted, key.thinned, HOUR_MS, unchanged)
+        self.members, self.edited = (new,), set()
         self.census.add(old, -1)
-        self.census.add(self.lines, 1)
-        self._set_range(self.lines.first, self.lines.last)
-        reader, changed = self._prepare(lags, depth_of(old) != depth_of(self.lines))
-        if old is not EMPTY:
-            changed |= self.lines.changes_from(old)
-            kept = self._unused.items()
-            self._unused = {name: tally for name, tally in kept if tally.types.isdisjoint(changed)}
-        self.screen.read_key(reader, self.lines, pairs_among(self.screen.grains, changed))
+        self.census.add(new, 1)
+        self._set_range(new.first, new.last)
+        afresh, types = depth_of(old) != depth_of(new), set(self.screen.grains)
+        reader, stale = self._prepare(lags, afresh)
+        changes = {} if old is EMPTY else new.changes_from(old)
+        self._unused = {
+            name: it for name, it in self._unused.items() if it.types.isdisjoint(changes)
+        }
+        pairs, grains = pairs_among(self.screen.grains, stale.union(changes)), self.screen.grains
+        if afresh or not types <= grains.keys():
+            self.packed = {}
+        # Histograms pay only on a key that is reviewed again, and that has many events to a pair.
+        if old is EMPTY or len(grains) ** 2 * EVENTS_PER_PAIR > 2 * key.counted.size:
+            self.packed = {}
+            self.screen.read_lines(reader, new, pairs)
+        else:
+            recount(lags, old, new, changes, pairs, self.packed)
+            self.screen.read_packed(reader, self.packed, pairs)
 
 
 class PoolLedger(Ledger):
@@ -160,27 +177,22 @@ class PoolLedger(Ledger):
     ) -> None:
         """Swap one key's part in every count, and note the pairs and types that this touches."""
         whole = old is EMPTY or depth_of(old) != depth_of(new)
-        changed = {*old.series, *new.series} if whole else new.changes_from(old)
-        types |= changed
-        tallies = [each for each in self._unused.values() if not each.types.isdisjoint(changed)]
+        every = old.series | new.series
+        changes = dict.fromkeys(every, BEGINNING) if whole else new.changes_from(old)
+        types.update(changes)
+        tallies = [each for each in self._unused.values() if not each.types.isdisjoint(changes)]
         for lines, sign in ((old, -1), (new, 1)):
-            if lines.series:
-                self.census.add(lines, sign)
-                for tally in tallies:
-                    if not tally.types.isdisjoint(lines.series):
-                        tally.add(lines, sign)
-                self._count_pairs(lags, lines, changed, sign, pairs)
-
-    def _count_pairs(
-        self, lags: Lags, lines: Lines, changed: set[int], sign: int, touched: set[Pair]
-    ) -> None:
-        if self.packed is not None:
-            pairs = pairs_among(lines.series, changed)
-            if max(len(pairs), len(self.packed)) > MOST_PAIRS:
-                self.packed = None
-            else:
-                count_pairs(lags, lines, pairs, self.packed, sign)
-                touched.update(pairs)
+            self.census.add(lines, sign)
+            for tally in tallies:
+                if not tally.types.isdisjoint(lines.series):
+                    tally.add(lines, sign)
+        # A key with so many types has more pairs than may be kept, and more than should be listed.
+        if self.packed is None or max(len(self.packed), len(new.series) ** 2 // 2) > MOST_PAIRS:
+            self.packed = None
+        else:
+            touched = pairs_among(every, set(changes))
+            recount(lags, old, new, changes, touched, self.packed)
+            pairs.update(touched)
 
     def _read(self, reader: Reader, stale: set[int], pairs: set[Pair], types: set[int]) -> None:
         if self.packed is None:
@@ -188,7 +200,7 @@ class PoolLedger(Ledger):
             return
         if stale:
             pairs.update(pair for pair in self.packed if not stale.isdisjoint(pair))
-        self.screen.read_pool(reader, self.packed, pairs)
+        self.screen.read_packed(reader, self.packed, pairs)
 
     def _read_in_batches(self, reader: Reader, types: list[int]) -> None:
         size, left = 1 + MOST_PAIRS // (1 + len(self.screen.grains)), set(self.screen.grains)
@@ -198,6 +210,6 @@ class PoolLedger(Ledger):
             packed: dict[Pair, Longs] = {}
             for lines in self.members:
                 pairs = pairs_among(left.intersection(lines.series), batch)
-                count_pairs(reader.lags, lines, pairs, packed, 1)
-            self.screen.read_pool(reader, packed, packed)
+                recount(reader.lags, EMPTY, lines, {}, pairs, packed)
+            self.screen.read_packed(reader, packed, packed)
             left -= batch

@@ -22,11 +22,10 @@ cdef class Lines:
     @cython.locals(anchors=Longs, starts=Longs, within=cython.longlong, ordered=bint)
     cpdef int gather(self, together, Longs ends, Longs spreads) except -1
 
-    @cython.locals(series=Series, recent=list)
-    cdef int _split(self, History history) except -1
+    cdef tuple _known(self, dict known, type_id, long long shortest_ms)
 
-    @cython.locals(series=Series)
-    cdef int _find_runs(self, dict known, long long shortest_ms) except -1
 
+@cython.locals(series=Series, recent=list)
+cdef dict _split(History history, dict skipped)
 
 cdef long long _nearest(Longs times, long long time, bint later)

@@ -7,7 +7,7 @@ Types are numbers. `~type_id`, which is negative, stands for that type on the ke
 from math import frexp, ldexp
 from typing import NamedTuple
 
-from foreshock.history.events import History
+from foreshock.history.events import BEGINNING, FOREVER, History
 from foreshock.history.observed import extent
 from foreshock.links.series import Series, seek
 from foreshock.vectors import Ints, Longs
@@ -28,23 +28,42 @@ Cause = int | Together
 
 
 class Lines:
-    """`known` says from when each type that has lost events is whole."""
+    """`known` says from when each type that has lost events is whole.
 
-    def __init__(self, history: History, known: dict[int, int] | None, shortest_ms: int) -> None:
-        self.series: dict[int, Series] = {}
+    `unchanged` may hold earlier series of types whose events are as they were, to be used again.
+    """
+
+    def __init__(
+        self,
+        history: History,
+        known: dict[int, int] | None,
+        shortest_ms: int,
+        unchanged: dict[int, Series] | None = None,
+    ) -> None:
         self.first, self.last = extent(history.times, history.size)
-        self._split(history)
-        self._find_runs(known, shortest_ms)
+        self.series: dict[int, Series] = {}
+        for type_id, series in (unchanged or {}).items():
+            since, share, length = self._known(known, type_id, shortest_ms)
+            if (series.known_ms, series.known_share) == (since, share) and series.suits(length):
+                self.series[type_id] = series
+        for type_id, series in _split(history, self.series).items():
+            series.known_ms, series.known_share, length = self._known(known, type_id, shortest_ms)
+            series.find_runs(length)
+            self.series[type_id] = series
 
     def with_more(self, series: dict[int, Series]) -> "Lines":
         wider = Lines(History(), None, 0)
         wider.series, wider.first, wider.last = self.series | series, self.first, self.last
         return wider
 
-    def changes_from(self, old: "Lines") -> set[int]:
-        """The types whose series differ."""
-        types = self.series.keys() | old.series.keys()
-        return {type_id for type_id in types if not self.of(type_id).is_same(old.of(type_id))}
+    def changes_from(self, old: "Lines") -> dict[int, int]:
+        """The types whose series differ, each with the time up to which they agree."""
+        changes = {}
+        for type_id in self.series.keys() | old.series.keys():
+            since = self.of(type_id).parts_from(old.of(type_id))
+            if since != FOREVER:
+                changes[type_id] = since
+        return changes
 
     def of(self, type_id: int) -> Series:
         return self.series.get(type_id, NOTHING)
@@ -75,26 +94,35 @@ class Lines:
                 ends.append(last)
                 spreads.append(last - first)
 
-    def _split(self, history: History) -> None:
-        # Looking a type up in the dictionary would take most of the time.
-        recent, recent_ids = [NOTHING] * RECENT, Ints(RECENT)
-        for i in range(history.size):
-            type_id = history.types.at[i]
-            slot = type_id & (RECENT - 1)
-            series = recent[slot]
-            if series is NOTHING or recent_ids.at[slot] != type_id:
-                series = self.series.get(type_id) or self.series.setdefault(type_id, Series())
-                recent[slot], recent_ids.at[slot] = series, type_id
-            series.times.append(history.times.at[i])
-
-    def _find_runs(self, known: dict[int, int] | None, shortest_ms: int) -> None:
+    def _known(
+        self, known: dict[int, int] | None, type_id: int, shortest_ms: int
+    ) -> tuple[int, float, float]:
+        """From when a type is known, the share of the history that that is, and its length."""
         length = self.last - self.first + 1
-        for type_id, series in self.series.items():
-            if known and type_id in known and known[type_id] > self.first:
-                series.known_ms = known[type_id]
-                # In steps, so that what was counted on other types outlasts a new event.
-                series.known_share = rounded(max(1, self.last - series.known_ms) / float(length))
-            series.find_runs(max(length * series.known_share, shortest_ms))
+        if not known or known.get(type_id, BEGINNING) <= self.first:
+            return BEGINNING, 1.0, max(length, shortest_ms)
+        # In steps, so that what was counted on this type outlasts a new event of another.
+        share = rounded(max(1, self.last - known[type_id]) / float(length))
+        return known[type_id], share, max(length * share, shortest_ms)
+
+
+def _split(history: History, skipped: dict[int, Series]) -> dict[int, Series]:
+    found: dict[int, Series] = {}
+    # Looking each event's type up in a dictionary would take most of the time.
+    recent, marks = [NOTHING] * RECENT, Ints(RECENT)
+    for i in range(history.size):
+        type_id = history.types.at[i]
+        slot = type_id & (RECENT - 1)
+        if marks.at[slot] != type_id + 1:
+            marks.at[slot] = type_id + 1
+            if type_id in skipped:
+                recent[slot] = NOTHING
+            else:
+                recent[slot] = found.get(type_id) or found.setdefault(type_id, Series())
+        series = recent[slot]
+        if series is not NOTHING:
+            series.times.append(history.times.at[i])
+    return found
 
 
 def rounded(value: float) -> float:

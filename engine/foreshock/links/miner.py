@@ -39,6 +39,8 @@ class LinkMiner:
             pool.links = None
 
     def before_edit(self, key: Key, pool: Pool | None, edit: Edit) -> None:
+        if key.links is not None:
+            key.links.edited.update(edit.events.types.tolist())
         if pool is None or pool.links is None:
             return
         everywhere = self.topology is not None and self.topology.whole_pool

@@ -7,7 +7,8 @@ neighbours.
 
 from collections.abc import Iterable
 
-from foreshock.links.lags import Lags
+from foreshock.history.events import BEGINNING, FOREVER
+from foreshock.links.lags import Lags, same_anchors
 from foreshock.links.lines import Lines
 from foreshock.links.meetings import Meeting, Reader
 from foreshock.vectors import Longs
@@ -39,19 +40,31 @@ def depth_of(lines: Lines) -> int:
     return depth
 
 
-def count_pairs(
-    lags: Lags, lines: Lines, pairs: list[Pair], packed: dict[Pair, Longs], sign: int
+def recount(
+    lags: Lags,
+    old: Lines,
+    new: Lines,
+    changes: dict[int, int],
+    pairs: list[Pair],
+    packed: dict[Pair, Longs],
 ) -> None:
-    """Add one key's lags to the histograms of a pool, or take them back."""
-    depth = depth_of(lines)
+    """Swap one key's part in some histograms, from the times at which its types have changed."""
+    old_depth, depth = depth_of(old), depth_of(new)
     for pair in pairs:
-        one, other = lines.of(pair[0]), lines.of(pair[1])
-        lags.count_onsets(one, other, depth)
-        lags.add_nearest(one, other)
-        counts = packed.get(pair)
+        one, other = new.of(pair[0]), new.of(pair[1])
+        old_one, old_other = old.of(pair[0]), old.of(pair[1])
+        counts, since = packed.get(pair), BEGINNING
         if counts is None:
             counts = packed[pair] = Longs()
-        lags.add_to(counts, sign)
+        elif old_one.times.size and old_other.times.size:
+            if depth == old_depth and same_anchors(one, other, old_one, old_other):
+                since = min(changes.get(pair[0], FOREVER), changes.get(pair[1], FOREVER))
+            lags.count_onsets(old_one, old_other, old_depth, since)
+            lags.add_nearest(old_one, old_other, since)
+            lags.add_to(counts, -1)
+        lags.count_onsets(one, other, depth, since)
+        lags.add_nearest(one, other, since)
+        lags.add_to(counts, 1)
 
 
 class Screen:
@@ -72,17 +85,17 @@ class Screen:
                 pair: it for pair, it in self.meetings.items() if types.isdisjoint(pair)
             }
 
-    def read_key(self, reader: Reader, lines: Lines, pairs: list[Pair]) -> None:
+    def read_lines(self, reader: Reader, lines: Lines, pairs: list[Pair]) -> None:
         depth = depth_of(lines)
         for pair in pairs:
             one, other = lines.of(pair[0]), lines.of(pair[1])
-            reader.lags.count_onsets(one, other, depth)
+            reader.lags.count_onsets(one, other, depth, BEGINNING)
             closest = self._closest_ms(reader, pair)
             if closest >= 0:
-                reader.lags.add_nearest(one, other)
+                reader.lags.add_nearest(one, other, BEGINNING)
                 self.meetings[pair] = reader.meeting(closest)
 
-    def read_pool(self, reader: Reader, packed: dict[Pair, Longs], pairs: Iterable[Pair]) -> None:
+    def read_packed(self, reader: Reader, packed: dict[Pair, Longs], pairs: Iterable[Pair]) -> None:
         for pair in pairs:
             if pair[0] in self.grains and pair[1] in self.grains:
                 reader.lags.unpack(packed[pair])

@@ -11,15 +11,19 @@ cdef Py_ssize_t PERIOD_GAPS
 @cython.no_gc
 cdef class Series:
     cdef readonly Longs times, starts
-    cdef readonly long long pause_ms, running_ms, known_ms
-    cdef readonly double known_share
+    cdef readonly long long pause_ms, running_ms
+    cdef public long long known_ms
+    cdef public double known_share
+    cdef double _shortest_ms, _longest_ms
     cdef long long _period_ms, _covered_width, _covered
 
+    @cython.locals(repeats=Py_ssize_t)
     cpdef void find_runs(self, double length_ms)
     cpdef long long covered(self, long long width)
     cpdef long long period_ms(self)
     cpdef Series while_known(self, Series other)
-    cpdef bint is_same(self, Series other) except -1
+    cpdef long long parts_from(self, Series other)
+    cpdef bint suits(self, double length_ms) noexcept
     cdef Py_ssize_t _repeats(self, long long pause) except -1
     cdef int _join(self, long long pause) except -1
 

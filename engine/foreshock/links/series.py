@@ -3,7 +3,7 @@
 
 from math import gcd
 
-from foreshock.history.events import BEGINNING
+from foreshock.history.events import BEGINNING, FOREVER
 from foreshock.history.observed import extent
 from foreshock.links import thresholds
 from foreshock.values import DAY_MS
@@ -29,6 +29,7 @@ class Series:
         # From when no event has been forgotten, and the share of the key's history that that is.
         self.known_ms = BEGINNING
         self.known_share = 1.0
+        self._shortest_ms, self._longest_ms = 0.0, float(FOREVER)
         self._period_ms = -1
         self._covered_width = self._covered = 0
 
@@ -39,15 +40,20 @@ class Series:
         cover the history, which is `length_ms` long. Only the day after each event counts as
         history, so that a type that is frequent for a day or more is not one long run.
         """
-        pause, length_ms = LONGEST_PAUSE_MS, min(length_ms, self.covered(DAY_MS))
-        while pause > 0:
-            repeats = self._repeats(pause)
-            if repeats == 0:
-                return
-            if repeats * length_ms >= CLUSTERING * self.times.size * self.covered(pause):
+        pause, longest = LONGEST_PAUSE_MS, self.covered(DAY_MS)
+        while pause > 0 and (repeats := self._repeats(pause)):
+            needed = CLUSTERING * self.times.size * self.covered(pause) / repeats
+            if needed <= min(length_ms, longest):
+                self._shortest_ms = needed
                 self._join(pause)
                 return
+            if needed <= longest:
+                self._longest_ms = min(self._longest_ms, needed)
             pause >>= 2
+
+    def suits(self, length_ms: float) -> bool:
+        """Whether its runs would be the same in a history of this length."""
+        return self._shortest_ms <= length_ms < self._longest_ms
 
     def covered(self, width: int) -> int:
         """For how much of the time a window of this width holds an event."""
@@ -79,14 +85,19 @@ class Series:
         part.known_ms, part.known_share = other.known_ms, other.known_share
         return part
 
-    def is_same(self, other: "Series") -> bool:
-        return (
-            self.times.size == other.times.size
-            and self.pause_ms == other.pause_ms
-            and self.known_ms == other.known_ms
-            and self.known_share == other.known_share
-            and self.times.to_bytes() == other.times.to_bytes()
-        )
+    def parts_from(self, other: "Series") -> int:
+        """The time up to which two series agree, which is `FOREVER` if they are the same."""
+        if self is other:
+            return FOREVER
+        if self.pause_ms != other.pause_ms or self.known_ms != other.known_ms:
+            return BEGINNING
+        if self.known_share != other.known_share:
+            return BEGINNING
+        size, i = min(self.times.size, other.times.size), 0
+        while i < size and self.times.at[i] == other.times.at[i]:
+            i += 1
+        mine = self.times.at[i] if i < self.times.size else FOREVER
+        return int(min(mine, other.times.at[i] if i < other.times.size else FOREVER))
 
     def _repeats(self, pause: int) -> int:
         times, repeats = self.times.at, 0
