@@ -11,7 +11,7 @@ from foreshock.links.meetings import Meeting
 from foreshock.links.trials import Gatherings
 
 # Limit on work: a type is given up when so many of its partners prove to be on a schedule.
-MOST_FAILURES = 8
+MOST_FAILURES = 4
 
 
 class Cluster(NamedTuple):
@@ -33,17 +33,22 @@ class Groups:
 
     def largest(self) -> list[Cluster]:
         """Each type that is in none yet starts one, and takes in all the partners that it can."""
-        partners: dict[int, list[int]] = defaultdict(list)
+        steady: dict[int, list[int]] = defaultdict(list)
+        unordered: dict[int, list[int]] = defaultdict(list)
+        bar, name = self.ledger.chance_bar, self.names.__getitem__
         for (one, other), meeting in self.ledger.screen.meetings.items():
-            if other >= 0 and meeting.together >= self.ledger.chance_bar:
-                partners[one].append(other)
-                partners[other].append(one)
+            if other >= 0 and meeting.together >= bar:
+                lists = steady if meeting.is_steady else unordered
+                lists[one].append(other)
+                lists[other].append(one)
         found: list[Cluster] = []
         taken: set[int] = set()
-        for seed in sorted(partners, key=lambda each: (-len(partners[each]), self.names[each])):
+        for seed in sorted(unordered, key=lambda it: (-len(unordered[it] + steady[it]), name(it))):
             if seed not in taken:
-                others = sorted(partners[seed], key=lambda each: (each in taken, self.names[each]))
-                cluster = self._grow(seed, self._confirmed(seed, others))
+                others = sorted(sorted(unordered[seed], key=name), key=taken.__contains__)
+                cluster = self._grow(
+                    seed, self._confirmed(seed, others, sorted(steady[seed], key=name))
+                )
                 if cluster is not None:
                     found.append(cluster)
                     taken.update(cluster.types)
@@ -60,16 +65,11 @@ class Groups:
                 return cluster if enough else None
         return None
 
-    def _confirmed(self, seed: int, partners: list[int]) -> list[int]:
+    def _confirmed(self, seed: int, unordered: list[int], steady: list[int]) -> list[int]:
         """In a large storm, some pairs keep an order by chance. So only the first must not."""
-        found: list[int] = []
-        partners = sorted(partners, key=lambda each: self._meeting(seed, each).is_steady)
-        for tried, partner in enumerate(partners):
-            if not found and (tried >= MOST_FAILURES or self._meeting(seed, partner).is_steady):
-                break
-            if self._is_pair(seed, partner, 1):
-                found.append(partner)
-        return found
+        if not any(self._is_pair(seed, other, 1) for other in unordered[:MOST_FAILURES]):
+            return []
+        return [other for other in unordered + steady if self._is_pair(seed, other, 1)]
 
     def _grow(self, seed: int, partners: list[int]) -> Cluster | None:
         """A partner may not take away most of the support: it then comes at other times."""

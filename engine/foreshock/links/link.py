@@ -128,12 +128,12 @@ class Links:
         """The pairs that have yet to pass, and have a lead that may. In a storm, few do."""
         others = max(self.nearby.values(), default=0) / 2
         least = {each: _bar(self.quick_partners[each], others) for each in self.partners}
-        pairs = []
-        for (one, other), meeting in self.ledger.screen.meetings.items():
-            if one == ~other or (meeting.ahead and max(meeting.ahead).evidence >= least[one]):
-                pairs.append((one, other))
-            if other >= 0 and meeting.behind and max(meeting.behind).evidence >= least[one]:
-                pairs.append((other, one))
+        pairs = [
+            (one, other)
+            for (one, other), meeting in self.ledger.screen.meetings.items()
+            if meeting.promise >= least[one] or one == ~other
+        ]
+        pairs += [(other, one) for one, other in pairs if other >= 0]
         return [pair for pair in pairs if pair not in self.passed]
 
     def _admit(self, found: dict[Pair, Link]) -> None:

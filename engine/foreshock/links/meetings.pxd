@@ -10,8 +10,16 @@ cdef Py_ssize_t CROWD_BINS
 
 @cython.final
 @cython.no_gc
+cdef class Lead:
+    cdef readonly double evidence
+    cdef readonly long long first_ms, last_ms
+    cdef readonly bint by_onsets
+
+
+@cython.final
+@cython.no_gc
 cdef class Meeting:
-    cdef readonly double together, lift
+    cdef readonly double promise, together, lift
     cdef readonly long long closest_ms, grain_ms, within_ms
     cdef readonly bint is_steady
     cdef readonly tuple ahead, behind
@@ -26,6 +34,8 @@ cdef class Reader:
     cdef Doubles sums, ticks
 
     cpdef long long closest_ms(self, double length_ms, long long grain_ms)
+
+    @cython.locals(lead=Lead)
     cpdef Meeting meeting(self, long long closest_ms)
     cdef bint _sum(self, Py_ssize_t view) noexcept
     cdef Py_ssize_t _closest(self, double level) noexcept

@@ -1,8 +1,6 @@
 # cython: infer_types=True, cdivision=True
 """Reads a pair's histograms: whether the two types meet, and at which lags one may lead."""
 
-from typing import NamedTuple
-
 import cython
 
 from foreshock.links import thresholds
@@ -26,13 +24,13 @@ CROWD_BINS = 12
 QUICK_MS = shortest_in(bin_of(thresholds.LONGEST_PAUSE_MS) + 1)
 
 
-class Lead(NamedTuple):
+class Lead:
     """The window of lags with the most evidence of an order, in one view."""
 
-    evidence: float
-    first_ms: int
-    last_ms: int
-    by_onsets: bool
+    def __init__(self, evidence: float, first_ms: int, last_ms: int, by_onsets: bool) -> None:
+        self.evidence = evidence
+        self.first_ms, self.last_ms = first_ms, last_ms
+        self.by_onsets = by_onsets
 
 
 class Meeting:
@@ -45,6 +43,8 @@ class Meeting:
         # The leads from the first type, and those from the second, in the order to try them.
         self.ahead: tuple[Lead, ...] = ()
         self.behind: tuple[Lead, ...] = ()
+        # The most evidence that any of them has.
+        self.promise = 0.0
         # If they come together within the span: the evidence, the lift, how closely, and whether
         # one of them is nearly always first.
         self.together = self.lift = 0.0
@@ -85,6 +85,8 @@ class Reader:
         self._sum(NEAREST)
         meeting = Meeting(closest_ms, self.grain)
         meeting.ahead, meeting.behind = self._leads(0), self._leads(1)
+        for lead in meeting.ahead + meeting.behind:
+            meeting.promise = max(meeting.promise, lead.evidence)
         self._together(meeting, self.level)
         return meeting
 
@@ -129,7 +131,9 @@ class Reader:
         for view in (NEAREST, ONSETS):
             quick = self._lead(view + backwards, view + 1 - backwards, low, middle)
             slow = self._lead(view + backwards, view + 1 - backwards, middle, high)
-            found += [lead for lead in (quick, slow) if lead is not None]
+            for lead in (quick, slow):
+                if lead is not None:
+                    found.append(lead)
         return tuple(found)
 
     def _lead(self, column: int, mirror: int, after: int, until: int) -> Lead | None:

@@ -35,7 +35,9 @@ class Rivals:
         claims = self.ledger.ask(Claims, self.effect, self.kernels)
         length, rest = self.ledger.screen.length_ms, rest | {self.effect}
         gain = claims.likelihood(rest | {source_of(link)}, length) - claims.likelihood(rest, length)
-        return gain / (CHANCE + MISFIT * link.onsets)
+        # On the neighbours together, the effects of many keys' trials can be one run.
+        hits = link.onsets if link.effect >= 0 else len(link.hits(self.ledger).lags)
+        return gain / (CHANCE + MISFIT * hits)
 
     @cached_property
     def kernels(self) -> tuple[Kernel, ...]:

@@ -120,3 +120,35 @@ def test_reviews_leave_no_cyclic_garbage(always_kept):
         assert gc.collect() == 0
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_small_history_gives_sound_figures_under_any_settings(always_kept, seed):
+    """Uncompiled, this also checks every index on crowded, tied and thinned histories."""
+    rng, events = Random(seed), []
+    for key in range(3):
+        spread = rng.choice((0, 3, 50, 3000))
+        for start in moments(rng, rng.choice((1, 8, 20)), rng.choice((3600, 40 * DAY))):
+            kinds = rng.choices(range(4), k=rng.choice((2, 5)))
+            events += [
+                (f"k{key}", f"t{n}", int(start + spread * (n + rng.random()))) for n in kinds
+            ]
+    choices = {
+        "span": (0, "5m", None),
+        "min_support": (1, 2, 5),
+        "max_lead": ("1ms", "10s", None, "1000d"),
+        "resolution": ("1ms", "7s"),
+        "max_history": (None, 25),
+        "max_length": (1, 3, 4),
+        "consequent": ((), "t3"),
+    }
+    settings = {name: rng.choice(values) for name, values in choices.items()}
+    live = taught(events[::2], rng.choice((None, RING)), pool="all", **settings)
+    live.changes()
+    live.add_many(events[1::2])
+    for rule in of_kind("rule", live.changes() + live.findings()):
+        window, lead = rule["window_ms"], rule["lead_time_ms"]
+        assert 0 < rule["support"] <= rule["antecedent_support"]
+        assert 0 < window["from"] <= lead["p10"] <= lead["p90"] <= window["until"]
+        assert window["until"] <= live.settings.lead_ms
+    assert live.explain("t0", "t3")
