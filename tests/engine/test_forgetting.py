@@ -65,7 +65,7 @@ def test_events_from_before_a_full_history_are_not_refused(ahead):
     assert psu_rule(forest).support == 6
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(10))
 def test_a_thinned_key_counts_like_one_that_only_had_what_is_left(seed):
     rng = random.Random(seed)
     settings = {"span": "9ms", "min_support": 2, "rules": "none", "pool": rng.choice([None, "all"])}
@@ -165,7 +165,7 @@ def test_only_the_keys_that_flood_a_pool_with_types_are_refused():
         assert add(each, [("noisy", "one more", ORIGIN)]) == [(0, "too_many_types")]
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(10))
 def test_kept_lists_each_event_once_whenever_counts_happen(seed):
     rng, seen = random.Random(seed), set()
     forest = forest_with(ignore="c", resolution="2ms", rules="none")

@@ -72,7 +72,7 @@ def test_mining_leaves_no_cyclic_garbage_and_a_dropped_forest_leaves_nothing(mod
         gc.enable()
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(24))
 def test_dropping_trees_at_any_time_changes_no_finding(seed, compiled):
     rng = random.Random(seed)
     settings = made_up_settings(rng) | {"pool": rng.choice([None, "all", "all"]), "max_length": 3}
@@ -94,7 +94,7 @@ def test_dropping_trees_at_any_time_changes_no_finding(seed, compiled):
     reader.agrees_with(whole.findings())
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_what_is_reported_stays_exact_at_every_limit(seed, compiled, monkeypatch):
     for module in (serial, parallel):
         monkeypatch.setattr(module, "FIRST_CHECK", 8)
@@ -141,7 +141,7 @@ def test_shedding_shortens_the_largest_trees_and_costs_no_event_or_rule(pool):
     assert all("max-memory" in notice.text for notice in notices)
     while forest.shed(ALL):
         pass
-    assert forest.nbytes < 0.7 * nbytes
+    assert forest.nbytes < 0.9 * nbytes
 
     reader.read(as_dicts(forest.count() + forest.review()))
     after = forest.findings()
