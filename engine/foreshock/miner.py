@@ -57,7 +57,7 @@ class Miner:
     ...     _ = miner.add("sw1", "link_down", 3600 * hour)
     ...     _ = miner.add("sw1", "bgp_down", 3600 * hour + 30)
     >>> miner.findings()[0]["text"]
-    'On sw1, link_down is followed by bgp_down 3 times in 3, typically 30 s later.'
+    'On sw1, link_down is followed by bgp_down, typically 30 s later: 3 times in 3.'
 
     The settings are those of the command line. A duration is text such as `"5m"`, a number of
     seconds or a timedelta; None lifts a limit. A wrong one raises `SettingError`, a ValueError.

@@ -9,7 +9,6 @@ import pytest
 
 import foreshock.miner
 from foreshock import Miner, SettingError
-from foreshock.forest import Forest
 from foreshock.settings import Settings, Watching
 from foreshock.values import declared
 from tests.engine.views import Reader, mined, name, supports
@@ -62,8 +61,8 @@ def test_a_rule_carries_its_evidence():
         "last_seen": [f"1970-01-01T0{hour}:00:30.000Z" for hour in (6, 7, 8)],
         "since": "1970-01-01T00:00:00.000Z",
         "until": "1970-01-01T10:00:00.000Z",
-        "text": "On sw1/eth7, crc_errors is followed by bgp_down 9 times in 10, "
-        "typically 30 s later.",
+        "text": "On sw1/eth7, crc_errors is followed by bgp_down, typically 30 s later: "
+        "9 times in 10.",
     }
 
 
@@ -105,30 +104,6 @@ def test_a_rule_is_updated_and_then_retired_as_its_confidence_falls():
     told = [(each["change"], each["antecedent_support"]) for each in rules(reader.seen)]
     assert told == [("new", 5), ("updated", 7), ("updated", 10), ("retired", 10)]
     assert rules(reader.seen)[-1]["reason"] == "low_confidence"
-
-
-def test_a_rule_is_updated_when_its_confidence_creeps_past_a_tenth():
-    miner, reader = Miner(episodes="serial"), Reader()
-    cascades(miner, range(0, 920, 10))
-    cascades(miner, range(3, 1080, 10), kinds=["crc_errors"])
-    for hour in range(1100, 1400, 10):
-        reader.read(miner.changes())
-        cascades(miner, [hour])
-    assert [round(each["confidence"], 2) for each in rules(reader.seen)] == [0.46, 0.5]
-
-
-def test_a_rule_is_updated_when_a_new_span_changes_its_lift():
-    before, after = Forest(Miner().settings), Forest(Miner(span="50m").settings)
-    for hour in (0, 7, 90, 101, 260, 400, 415, 700, 890):
-        before.add(["k", "k"], ["a", "b"], [hour * 3_600_000, hour * 3_600_000 + 30_000])
-    before.count()
-    [old] = before.review()
-    for record in before.dump():
-        after.load(record, recheck=True)
-    after.count()
-    [new] = after.review()
-    assert (new.id, new.change) == (old.id, "updated")
-    assert new.lift == pytest.approx(old.lift / 10, rel=0.02)
 
 
 def test_a_run_of_repeats_counts_once_under_debounce():

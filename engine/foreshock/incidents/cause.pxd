@@ -2,7 +2,7 @@ cimport cython
 
 from foreshock.onsets.contrast cimport Contrast
 
-cdef double BAR, LIFT
+cdef double CAUSE_BAR, LEAST_HITS, LEAST_SHARE
 
 
 @cython.final
@@ -14,5 +14,5 @@ cdef class Cause:
     cdef readonly double share, lift
 
 
-@cython.locals(share=double, lift=double)
-cpdef Cause fit_cause(Contrast behind, name, bint is_neighbour, int least_hits, long long now)
+@cython.locals(first=int, last=int, share=double, lift=double)
+cpdef Cause fit_cause(Contrast behind, name, bint is_neighbour, long long now)

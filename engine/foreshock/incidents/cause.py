@@ -5,9 +5,7 @@ once in a thousand times, which is no precursor but does explain the effect when
 """
 
 from foreshock.onsets.contrast import Contrast
-
-BAR = 12
-LIFT = 3
+from foreshock.onsets.thresholds import CAUSE_BAR, LEAST_HITS, LEAST_SHARE
 
 
 class Cause:
@@ -29,14 +27,13 @@ class Cause:
         self.lift = lift
 
 
-def fit_cause(
-    behind: Contrast, name: str, is_neighbour: bool, least_hits: int, now: int
-) -> Cause | None:
-    if behind.count(now) < least_hits or not behind.stands_out(least_hits, BAR):
+def fit_cause(behind: Contrast, name: str, is_neighbour: bool, now: int) -> Cause | None:
+    if behind.count(now) < LEAST_HITS or not behind.stands_out(CAUSE_BAR):
         return None
-    share = behind.lags.share(behind.first, behind.last)
-    lift = share / max(behind.chance(behind.first, behind.last), 1e-12)
-    if lift < LIFT:
+    first, last = behind.first, behind.last
+    if behind.lags.hits(first, last) < LEAST_SHARE * behind.trials.onsets:
         return None
+    share = behind.lags.share(first, last)
+    lift = share / max(behind.chance(first, last), 1e-12)
     earliest_ms, latest_ms = behind.bounds()
     return Cause(name, is_neighbour, earliest_ms, latest_ms, share, lift)

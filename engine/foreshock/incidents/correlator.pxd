@@ -27,7 +27,7 @@ cdef class Correlator:
     @cython.locals(best=Seat, seat=Seat, lift=double, cause=Cause)
     cdef Seat _likeliest(self, Runs runs, list causes)
 
-    @cython.locals(runs=Runs, earliest=cython.longlong, latest=cython.longlong)
+    @cython.locals(runs=Runs, run=Py_ssize_t, earliest=cython.longlong, latest=cython.longlong)
     cdef Seat _on(self, Timeline timeline, Cause cause)
 
     @cython.locals(best=Seat, seat=Seat, place=Timeline)
@@ -38,9 +38,9 @@ cdef class Correlator:
 
     cdef bint _is_muted(self, Cause cause, Runs runs) except -1
 
-    @cython.locals(ends_ms=cython.longlong)
     cdef bint _admit(self, Runs runs, Seat cause) except -1
 
+    cdef long long _ends_ms(self, Runs runs)
     cdef long long _wait_ms(self, name)
 
 

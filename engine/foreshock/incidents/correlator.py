@@ -34,7 +34,7 @@ class Correlator:
         if seat is None:
             self._admit(runs, None)
         else:
-            self.ledger.repeat(seat, self.time, self.time + self.quiet_ms)
+            self.ledger.repeat(seat, self.time, self._ends_ms(runs))
 
     def on_onsets(self, onsets: list[Onset]) -> int:
         """Gives how many incidents they opened."""
@@ -77,10 +77,11 @@ class Correlator:
 
     def _on(self, timeline: Timeline, cause: Cause) -> Seat | None:
         runs = timeline.runs.get(cause.name)
-        if runs is None:
-            return None
         earliest, latest = self.time - cause.latest_ms, self.time - cause.earliest_ms
-        return self.ledger.find(runs, earliest, latest, self.time)
+        run = -1 if runs is None else runs.after(latest) - 1
+        if runs is None or run < 0 or runs.latest_event(run, latest) < earliest:
+            return None
+        return self.ledger.find(runs, runs.start(run), latest, self.time)
 
     def _on_neighbours(self, cause: Cause) -> Seat | None:
         assert self.pool is not None
@@ -110,11 +111,13 @@ class Correlator:
         return self.mute.covers(self.timeline.key, (cause.name,), runs.name)
 
     def _admit(self, runs: Runs, cause: Seat | None) -> bool:
-        ends_ms = self.time + max(self.quiet_ms, self._wait_ms(runs.name))
-        return self.ledger.admit(self.timeline, runs, self.time, cause, ends_ms)
+        return self.ledger.admit(self.timeline, runs, self.time, cause, self._ends_ms(runs))
+
+    def _ends_ms(self, runs: Runs) -> int:
+        return self.time + max(self.quiet_ms, self._wait_ms(runs.name))
 
     def _wait_ms(self, name: str) -> int:
-        """How long after an onset of this type an effect of it may still come."""
+        """How long after an event of this type an effect of it may still come."""
         return max(_wait_in(self.timeline, name), _wait_in(self.pool, name))
 
 

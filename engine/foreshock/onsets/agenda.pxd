@@ -2,6 +2,8 @@ cimport cython
 
 from foreshock.onsets.timeline cimport Timeline
 
+cdef long long NEVER
+
 
 @cython.no_gc
 cdef class Pending:

@@ -1,13 +1,14 @@
 cimport cython
 
-from foreshock.onsets.lags cimport Lags, bin_of, divergence, edge_of
+from foreshock.onsets.lags cimport Lags, bin_of, divergence
 from foreshock.onsets.runs cimport Runs
 from foreshock.onsets.timeline cimport Timeline
+from foreshock.onsets.move cimport Move
 from foreshock.onsets.trials cimport Trials
 
-cdef long long VOID, NONE, BY_RHYTHM
-cdef int STRETCH_BINS, STRETCH_LIFT
-cdef tuple MOVES_MS
+cdef long long VOID, NONE
+cdef int STRETCH_BINS, MOST_STRAYS, LEAST_HITS
+cdef double LIFT, STRETCH_BAR
 
 
 @cython.final
@@ -18,7 +19,7 @@ cdef class Contrast:
     cdef long long quiet_ms, lead_ms, now
     cdef int bins, first, last
     cdef Lags lags
-    cdef list moved
+    cdef list moves
     cdef double rate
 
     @cython.locals(
@@ -27,8 +28,8 @@ cdef class Contrast:
     )
     cdef int count(self, long long now) except -1
 
-    @cython.locals(move=Py_ssize_t)
-    cdef bint stands_out(self, int least_hits, double bar) except -1
+    @cython.locals(move=Move)
+    cdef bint stands_out(self, double bar) except -1
 
     @cython.locals(runs=Runs, run=Py_ssize_t, own=cython.longlong)
     cdef long long lag(self, Py_ssize_t trial, long long time) noexcept
@@ -36,11 +37,14 @@ cdef class Contrast:
     @cython.locals(runs=Runs, place=Timeline)
     cdef long long view(self, Py_ssize_t trial, long long time) noexcept
 
-    @cython.locals(width=double, chance=double, lags=Lags)
+    cdef double _width(self, int first, int last) noexcept
+    cdef double by_rate(self, int first, int last) noexcept
+
+    @cython.locals(chance=double, move=Move)
     cdef double chance(self, int first, int last) noexcept
 
-    @cython.locals(lags=Lags, distinct=int, share=double, chance=double)
-    cdef double evidence(self, int first, int last, int least_hits) noexcept
+    @cython.locals(lags=Lags, distinct=int, share=double, chance=double, expected=double)
+    cdef double evidence(self, int first, int last) noexcept
 
     @cython.locals(
         lags=Lags, first=int, least=cython.longlong, most=cython.longlong, room=cython.longlong
@@ -48,18 +52,19 @@ cdef class Contrast:
     cdef tuple bounds(self)
 
     @cython.locals(best=double, found=double, first=int, last=int)
-    cdef double _choose(self, int least_hits) noexcept
+    cdef double _choose(self) noexcept
 
     @cython.locals(bin=int)
     cdef void _stretch(self) noexcept
 
+    @cython.locals(share=double, chance=double, evidence=double)
     cdef bint _is_unusual(self, int first, int last, int bin) noexcept
 
     @cython.locals(
-        trials=Trials, runs=Runs, latest=Runs, onsets=Py_ssize_t, total=double, rate=double,
-        since=cython.longlong, until=cython.longlong, start=cython.longlong,
+        trials=Trials, runs=Runs, latest=Runs, strays=Py_ssize_t, total=double, rate=double,
+        since=cython.longlong, until=cython.longlong,
     )
     cdef void _measure_rate(self) noexcept
 
     @cython.locals(trials=Trials, trial=Py_ssize_t, time=cython.longlong, lag=cython.longlong)
-    cdef void _count_moved(self, Lags lags, long long move_ms) noexcept
+    cdef int _count_moved(self, Move move) except -1

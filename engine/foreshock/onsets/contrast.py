@@ -1,13 +1,14 @@
 """How often a type comes near the trials, beside how often it would come there anyway.
 
-Chance is the highest of four figures: the type's own rate on the trials' keys, and the share of
-hits when every trial is moved back by a day, by a week, or to where its own type's rhythm would
-have put an earlier one. A move keeps busy hours, schedules and bursts, and breaks only a real tie.
+Chance is the highest of four figures: the type's own rate on the trials' keys, and its share of
+hits under each of three moves.
 """
 
 import cython
 
-from foreshock.onsets.lags import Lags, bin_of, divergence, edge_of
+from foreshock.onsets.lags import Lags, bin_of, divergence
+from foreshock.onsets.move import BY_RHYTHM, Move
+from foreshock.onsets.thresholds import LEAST_HITS, LIFT, STRETCH_BAR
 from foreshock.onsets.trials import Trials
 from foreshock.values import DAY_MS
 
@@ -18,10 +19,9 @@ else:
 
 # A lag for a trial that tells nothing, and one for a trial that has met no onset.
 VOID, NONE = -1, 1 << 60
-BY_RHYTHM = 0
-MOVES_MS = (BY_RHYTHM, DAY_MS, 7 * DAY_MS)
-# A window takes in a further lag, up to this many bins away, if chance makes it this rare.
-STRETCH_BINS, STRETCH_LIFT = 8, 10
+# A window is stretched over no gap of more bins than this.
+STRETCH_BINS = 8
+MOST_STRAYS = 3
 
 
 class Contrast:
@@ -33,8 +33,10 @@ class Contrast:
         self.quiet_ms = quiet_ms
         self.lead_ms = lead_ms
         self.bins = bin_of(lead_ms) + 1
-        self.lags = Lags(self.bins)
-        self.moved = [Lags(self.bins) for _ in MOVES_MS]
+        self.lags = Lags(lead_ms)
+        # Away from the side in hand, or a lag of a day would be met again.
+        away = -1 if ahead else 1
+        self.moves = [Move(by_ms, away, lead_ms) for by_ms in (BY_RHYTHM, DAY_MS, 7 * DAY_MS)]
         self.is_moved = False
         self.now = 0
         # Onsets a millisecond, on average over the trials' places.
@@ -50,31 +52,37 @@ class Contrast:
         for trial in range(trials.size):
             time = trials.times.at[trial]
             lag = self.lag(trial, time)
-            if 0 <= lag <= self.lead_ms:
+            if lag != VOID:
                 met = time + lag if self.ahead else time - lag
                 nearest = trials.previous.at[trial] < met <= trials.following.at[trial]
-                lags.add(lag, nearest and met != partner)
-                partner = met
-            elif lag != VOID:
-                lags.add_miss(self.view(trial, time), self.lead_ms)
+                lags.add(
+                    lag,
+                    self.view(trial, time) if lag > self.lead_ms else lag,
+                    nearest and met != partner,
+                )
+                partner = met if lag <= self.lead_ms else partner
         lags.close()
         return lags.distinct_hits(0, self.bins - 1)
 
-    def stands_out(self, least_hits: int, bar: float) -> bool:
-        """Find the window with the most evidence. The moves cost most, so they come second."""
+    def stands_out(self, bar: float) -> bool:
+        """Find the window with the most evidence.
+
+        The rate goes first. The moves cost more and are rougher, so they may only narrow it.
+        """
         self._measure_rate()
-        if self._choose(least_hits) < bar:
+        self.last = self.bins - 1
+        if self._choose() < bar:
             return False
-        for move in range(len(MOVES_MS)):
-            self._count_moved(self.moved[move], MOVES_MS[move])
+        for move in self.moves:
+            self._count_moved(move)
         self.is_moved = True
-        if self._choose(least_hits) < bar:
+        if self._choose() < bar:
             return False
         self._stretch()
         return True
 
     def lag(self, trial: int, time: int) -> int:
-        """To the nearest onset. Nothing can be warned of while it is active, so that is void."""
+        """Back to the latest event, or on to the next onset: void if that type is still active."""
         runs = self.trials.found[trial]
         if runs is None:
             return NONE
@@ -88,7 +96,7 @@ class Contrast:
         own = self.trials.own_marks.at[trial]
         while own >= 0 and run > 0 and runs.mark(run - 1) == own:
             run -= 1
-        return time - runs.start(run - 1) if run else NONE
+        return time - runs.latest_event(run - 1, time) if run else NONE
 
     def view(self, trial: int, time: int) -> int:
         """How far from a trial its place's onsets are known."""
@@ -98,19 +106,25 @@ class Contrast:
         runs = self.trials.found[trial]
         return time - runs.start(0) if runs is not None and runs.trimmed else NONE
 
+    def by_rate(self, first: int, last: int) -> float:
+        return -float(expm1(-self.rate * self._width(first, last)))
+
     def chance(self, first: int, last: int) -> float:
-        width = min(edge_of(last + 1), self.lead_ms) - edge_of(first)
-        chance = -float(expm1(-self.rate * max(width, 1)))
+        chance = self.by_rate(first, last)
         if self.is_moved:
-            for lags in self.moved:
-                chance = max(chance, lags.share(first, last))
+            for move in self.moves:
+                chance = max(chance, move.share(first, last, self.lags.share(first, last)))
         return chance
 
-    def evidence(self, first: int, last: int, least_hits: int) -> float:
+    def evidence(self, first: int, last: int) -> float:
         """A log likelihood ratio, in which the hits that share an onset count as one."""
         lags = self.lags
         distinct, share = lags.distinct_hits(first, last), lags.share(first, last)
-        if distinct < least_hits or share <= (chance := self.chance(first, last)):
+        # This is under the chance by rate, and spares most windows a logarithm.
+        expected = self.rate * self._width(first, last)
+        if distinct < LEAST_HITS or share * (1 + expected) < LIFT * expected:
+            return 0.0
+        if share < LIFT * (chance := self.chance(first, last)):
             return 0.0
         return distinct / share * divergence(share, chance)
 
@@ -126,15 +140,18 @@ class Contrast:
             min(self.lead_ms, most + max(room, most // 12)),
         )
 
-    def _choose(self, least_hits: int) -> float:
-        """The window's end first, and then its start. A warning's window starts at once."""
+    def _width(self, first: int, last: int) -> float:
+        return max(1.0, min(self.lags.edge(last + 1), self.lead_ms) - self.lags.edge(first))
+
+    def _choose(self) -> float:
+        """The window's end first, and then its start."""
         best, self.first = 0.0, 0
-        for last in range(self.bins):
-            if self.lags.hits(last, last) and (found := self.evidence(0, last, least_hits)) > best:
+        for last in range(self.last + 1):
+            if self.lags.hits(last, last) and (found := self.evidence(0, last)) > best:
                 best, self.last = found, last
-        if best and not self.ahead:
+        if best:
             for first in range(1, self.last + 1):
-                found = self.lags.hits(first, first) and self.evidence(first, self.last, least_hits)
+                found = self.lags.hits(first, first) and self.evidence(first, self.last)
                 if found > best:
                     best, self.first = found, first
         return best
@@ -151,31 +168,32 @@ class Contrast:
     def _is_unusual(self, first: int, last: int, bin: int) -> bool:
         if not self.lags.hits(bin, bin):
             return False
-        return self.lags.share(first, last) > STRETCH_LIFT * self.chance(first, last)
+        share, chance = self.lags.share(first, last), self.chance(first, last)
+        evidence = self.lags.tried(first, last) * divergence(share, chance)
+        return share >= LIFT * chance and evidence >= STRETCH_BAR
 
     def _measure_rate(self) -> None:
-        """From the first quartile of the trials on, so that it does not hang on a stray time."""
-        trials, latest, onsets, total = self.trials, None, 0, 0.0
-        since = trials.times.at[trials.size // 4]
-        until = max(self.now, trials.times.at[3 * trials.size // 4])
+        """The first and last few trials set no bound, so that it hangs on no stray time."""
+        trials, latest, total = self.trials, None, 0.0
+        strays = min(MOST_STRAYS, trials.size // 4)
+        since = trials.times.at[strays]
+        until = max(self.now, trials.times.at[trials.size - 1 - strays])
         rate = 0.0
         for runs in trials.found:
             if runs is not None and runs is not latest:
-                start = max(since, runs.start(0)) if runs.trimmed else since
-                onsets = runs.after(until) - runs.after(start - 1)
-                latest, rate = runs, onsets / max(1, until - start)
+                latest, rate = runs, runs.rate(since, until)
+                if not self.ahead and runs.repeats is not None:
+                    rate += runs.repeats.rate(since, until)
             total += 0.0 if runs is None else rate
         self.rate = total / trials.size
 
-    def _count_moved(self, lags: Lags, move_ms: int) -> None:
+    def _count_moved(self, move: Move) -> None:
         trials = self.trials
-        lags.clear()
-        for trial in range(trials.size):
-            time = trials.times.at[trial]
-            time -= 2 * (time - trials.previous.at[trial]) if move_ms == BY_RHYTHM else move_ms
-            lag = self.lag(trial, time) if time >= trials.times.at[0] else VOID
-            if 0 <= lag <= self.lead_ms:
-                lags.add(lag, True)
-            elif lag != VOID:
-                lags.add_miss(self.view(trial, time), self.lead_ms)
-        lags.close()
+        move.begin(trials)
+        for trial in range(trials.size if move.applies else 0):
+            time = move.times.at[trial]
+            if trials.times.at[0] <= time <= trials.times.at[trials.size - 1]:
+                lag = self.lag(trial, time)
+                if lag != VOID:
+                    move.add(trial, lag, self.view(trial, time))
+        move.close()

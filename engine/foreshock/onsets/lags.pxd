@@ -1,6 +1,6 @@
 cimport cython
 
-from foreshock.vectors cimport Ints, Longs
+from foreshock.vectors cimport Doubles, Ints, Longs
 
 cdef double FIRST_EDGE_MS, BINS_TO_A_DOUBLING
 
@@ -8,21 +8,24 @@ cdef double FIRST_EDGE_MS, BINS_TO_A_DOUBLING
 @cython.final
 @cython.no_gc
 cdef class Lags:
+    cdef long long lead_ms
     cdef int bins, trials, ties
     cdef Ints seen, distinct, censored
     cdef Longs least, most
+    cdef Doubles edges
 
     @cython.locals(bin=int)
     cdef void clear(self) noexcept
 
     @cython.locals(bin=int)
-    cdef void add(self, long long lag, bint is_distinct) noexcept
+    cdef void _add_hit(self, long long lag, bint is_distinct) noexcept
 
-    cdef void add_miss(self, long long view_ms, long long lead_ms) noexcept
+    cdef void add(self, long long lag, long long view_ms, bint is_distinct) noexcept
 
     @cython.locals(bin=int)
     cdef void close(self) noexcept
 
+    cdef double edge(self, int bin) noexcept
     cdef int hits(self, int first, int last) noexcept
     cdef int distinct_hits(self, int first, int last) noexcept
     cdef int tried(self, int first, int last) noexcept
@@ -30,7 +33,6 @@ cdef class Lags:
 
 
 cpdef int bin_of(long long lag) noexcept
-cpdef double edge_of(int bin) noexcept
 
 @cython.locals(hits=double)
 cpdef double divergence(double share, double chance) noexcept

@@ -6,7 +6,7 @@ view ends before any onset is censored there, as in a life table: it counts in n
 
 import cython
 
-from foreshock.vectors import Ints, Longs
+from foreshock.vectors import Doubles, Ints, Longs
 
 if cython.compiled:
     from cython.cimports.libc.math import log, log2  # type: ignore
@@ -20,8 +20,9 @@ BINS_TO_A_DOUBLING = 4
 class Lags:
     """Add each trial, `close`, and then ask about windows of bins, from `first` to `last`."""
 
-    def __init__(self, bins: int) -> None:
-        self.bins = bins
+    def __init__(self, lead_ms: int) -> None:
+        self.lead_ms = lead_ms
+        self.bins = bins = bin_of(lead_ms) + 1
         self.trials = 0
         # The distinct hits with no lag at all.
         self.ties = 0
@@ -30,14 +31,24 @@ class Lags:
         self.distinct = Ints(bins + 1)
         self.censored = Ints(bins + 1)
         self.least, self.most = Longs(bins), Longs(bins)
+        self.edges = Doubles(bins + 1)
+        for bin in range(bins):
+            self.edges.at[bin + 1] = FIRST_EDGE_MS * 2.0 ** (bin / BINS_TO_A_DOUBLING)
 
     def clear(self) -> None:
         self.trials = self.ties = 0
         for bin in range(self.bins + 1):
             self.seen.at[bin] = self.distinct.at[bin] = self.censored.at[bin] = 0
 
-    def add(self, lag: int, is_distinct: bool) -> None:
+    def add(self, lag: int, view_ms: int, is_distinct: bool) -> None:
         """`is_distinct` is false if another trial has the same onset to thank for its hit."""
+        self.trials += 1
+        if lag <= self.lead_ms:
+            self._add_hit(lag, is_distinct)
+        elif view_ms < self.lead_ms:
+            self.censored.at[bin_of(view_ms) + 1] += 1
+
+    def _add_hit(self, lag: int, is_distinct: bool) -> None:
         bin = bin_of(lag)
         if not self.seen.at[bin + 1]:
             self.least.at[bin] = self.most.at[bin] = lag
@@ -46,18 +57,16 @@ class Lags:
         self.seen.at[bin + 1] += 1
         self.distinct.at[bin + 1] += is_distinct
         self.ties += is_distinct and lag == 0
-        self.trials += 1
-
-    def add_miss(self, view_ms: int, lead_ms: int) -> None:
-        if view_ms < lead_ms:
-            self.censored.at[bin_of(view_ms) + 1] += 1
-        self.trials += 1
 
     def close(self) -> None:
         for bin in range(self.bins):
             self.seen.at[bin + 1] += self.seen.at[bin]
             self.distinct.at[bin + 1] += self.distinct.at[bin]
             self.censored.at[bin + 1] += self.censored.at[bin]
+
+    def edge(self, bin: int) -> float:
+        """The least lag of a bin."""
+        return float(self.edges.at[bin])
 
     def hits(self, first: int, last: int) -> int:
         return int(self.seen.at[last + 1] - self.seen.at[first])
@@ -75,11 +84,6 @@ class Lags:
 
 def bin_of(lag: int) -> int:
     return 0 if lag < FIRST_EDGE_MS else 1 + int(BINS_TO_A_DOUBLING * log2(lag / FIRST_EDGE_MS))
-
-
-def edge_of(bin: int) -> float:
-    """The least lag of a bin."""
-    return FIRST_EDGE_MS * 2.0 ** ((bin - 1) / BINS_TO_A_DOUBLING) if bin else 0.0
 
 
 def divergence(share: float, chance: float) -> float:

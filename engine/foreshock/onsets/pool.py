@@ -10,11 +10,14 @@ from foreshock.topology import Topology
 HUB = 16
 # The number of a timeline that is no key's.
 INBOX = -1
+# Pools are few, so each may fit its first links before its events have paid for that.
+FIRST_CREDIT = 1_000_000
 
 
 class Pool(Population):
     def __init__(self, name: str, topology: Topology | None) -> None:
         Population.__init__(self)
+        self.credit = FIRST_CREDIT
         self.name = name
         self.topology = topology
         self.keys: dict[str, Timeline] = {}

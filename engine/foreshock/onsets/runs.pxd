@@ -29,6 +29,11 @@ cdef class Runs:
 
     cdef bint covers(self, Py_ssize_t run, long long time, long long quiet_ms) noexcept
     cpdef bint is_active(self, long long time, long long quiet_ms) noexcept
+    cdef double rate(self, long long since, long long until) noexcept
+
+    @cython.locals(repeats=Runs, repeat=Py_ssize_t)
+    cdef long long latest_event(self, Py_ssize_t run, long long time) noexcept
+
     cdef bint knows(self, long long time) noexcept
 
     @cython.locals(run=Py_ssize_t)

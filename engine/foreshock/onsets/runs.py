@@ -67,6 +67,21 @@ class Runs:
     def is_active(self, time: int, quiet_ms: int) -> bool:
         return self.covers(self.after(time) - 1, time, quiet_ms)
 
+    def latest_event(self, run: int, time: int) -> int:
+        """Of a run that had started by `time`, the last onset or repeat up to then."""
+        if self.end(run) <= time:
+            return self.end(run)
+        repeats = self.repeats
+        repeat = -1 if repeats is None else repeats.after(time) - 1
+        if repeats is None or repeat < 0:
+            return self.start(run)
+        return max(self.start(run), repeats.start(repeat))
+
+    def rate(self, since: int, until: int) -> float:
+        """Runs a millisecond, over as much of this stretch as is known."""
+        since = max(since, self.start(0)) if self.trimmed else since
+        return (self.after(until) - self.after(since - 1)) / max(1, until - since)
+
     def knows(self, time: int) -> bool:
         """False if the runs of that time have been dropped."""
         return not self.trimmed or time >= self.start(0)

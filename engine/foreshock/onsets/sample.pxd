@@ -3,7 +3,8 @@ cimport cython
 from foreshock.onsets.timeline cimport Timeline
 from foreshock.vectors cimport Longs
 
-cdef long long SPACING
+cdef long long KEPT
+cdef double FINEST_SPACING
 
 
 @cython.final
@@ -18,10 +19,11 @@ cdef class Sample:
     @cython.locals(place=Py_ssize_t)
     cpdef int add(self, Timeline origin, long long time) except -1
 
-    @cython.locals(
-        times=cython.p_longlong, whole=Py_ssize_t, place=Py_ssize_t, last=Py_ssize_t, kept=list
-    )
+    @cython.locals(older=Py_ssize_t, spacing=double, kept=list)
     cdef int _thin(self, long long now) except -1
+
+    @cython.locals(times=cython.p_longlong, place=Py_ssize_t, last=Py_ssize_t, kept=list)
+    cdef list _spaced(self, Py_ssize_t older, long long now, double spacing)
 
     @cython.locals(size=Py_ssize_t)
     cdef int _keep(self, list places) except -1

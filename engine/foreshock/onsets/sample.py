@@ -6,8 +6,8 @@ from foreshock.onsets.runs import KEPT
 from foreshock.onsets.timeline import COMPANY_BITS, Timeline
 from foreshock.vectors import Longs
 
-# Beyond the latest few, two entries stay at least this part of their age apart.
-SPACING = 24
+# Thinning first keeps entries this part of their age apart, and then further, until few are left.
+FINEST_SPACING = 1 / 65536
 
 
 class Sample:
@@ -40,13 +40,20 @@ class Sample:
             self.repeats.keep_only(members)
 
     def _thin(self, now: int) -> None:
-        times, whole = self.times.at, self.times.size - KEPT // 2
-        kept, last = [0], 0
-        for place in range(1, whole):
-            if SPACING * (times[place] - times[last]) > abs(now - times[place]):
+        older, spacing = self.times.size - KEPT // 2, FINEST_SPACING
+        kept = self._spaced(older, now, spacing)
+        while len(kept) > KEPT // 2:
+            spacing *= 2
+            kept = self._spaced(older, now, spacing)
+        self._keep(kept + list(range(older, self.times.size)))
+
+    def _spaced(self, older: int, now: int, spacing: float) -> list[int]:
+        times, kept, last = self.times.at, [0], 0
+        for place in range(1, older):
+            if times[place] - times[last] > spacing * abs(now - times[place]):
                 kept.append(place)
                 last = place
-        self._keep(kept[max(0, len(kept) - KEPT) :] + list(range(whole, self.times.size)))
+        return kept
 
     def _keep(self, places: list[int]) -> None:
         self.origins = [self.origins[place] for place in places]

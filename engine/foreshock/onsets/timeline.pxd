@@ -2,11 +2,15 @@ cimport cython
 
 from foreshock.onsets.runs cimport Runs
 
+cdef long long NEVER
+
 
 
 @cython.no_gc
 cdef class Population:
-    cdef public long long credit, common
+    cdef public long long credit
+    cdef public int common
+    cdef public long long tested, ordered
     cdef public object blend
     cdef public dict waits
 

@@ -18,6 +18,8 @@ class Population:
         self.credit = 0
         # How many of its types have come often enough to be fitted.
         self.common = 0
+        # Of the links that have beaten chance in its fits: all, and those with a clear order.
+        self.tested = self.ordered = 0
         # How it weighs the estimates of a probability, once it has made one.
         self.blend: Any = None
         # By cause and then by effect, how long after the one an incident must wait for the other.

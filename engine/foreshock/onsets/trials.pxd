@@ -6,12 +6,15 @@ from foreshock.onsets.sample cimport Sample
 from foreshock.onsets.timeline cimport Timeline
 from foreshock.vectors cimport Longs
 
+cdef long long NEVER, INBOX, HUB, KEPT
+
 
 @cython.final
 @cython.no_gc
 cdef class Trials:
-    cdef Py_ssize_t size
-    cdef list places, found
+    cdef Py_ssize_t size, onsets
+    cdef list places, found, own_runs
+    cdef long long serial
     cdef Longs times, companies, previous, following, own_marks
 
     @cython.locals(run=Py_ssize_t)

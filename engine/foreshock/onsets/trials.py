@@ -15,6 +15,8 @@ class Trials:
 
     def __init__(self) -> None:
         self.size = 0
+        # How many onsets they come from: one that looks at several neighbours is a trial for each.
+        self.onsets = 0
         self.places: list[Timeline] = []
         self.times, self.companies = Longs(), Longs()
         # When the trial's own type came before and after it, on its key.
@@ -23,11 +25,15 @@ class Trials:
         self.own_marks = Longs()
         # The runs, at each trial's place, of the type in hand.
         self.found: list[Runs | None] = []
+        self.own_runs: list[Runs] = []
+        # Tells one filling from the next.
+        self.serial = 0
 
     def of_key(self, timeline: Timeline, runs: Runs) -> None:
         self.clear()
         for run in range(max(0, runs.size - KEPT), runs.size):
             self._add(timeline, timeline, runs, run)
+        self.onsets = self.size
 
     def of_pool(self, pool: Pool, sample: Sample, name: str, repeats: bool, scope: int) -> None:
         self.clear()
@@ -39,6 +45,7 @@ class Trials:
             run = -1 if runs is None else runs.after(sample.times.at[entry]) - 1
             if runs is None or run < 0:
                 continue
+            self.onsets += 1
             if scope == OWN_KEY:
                 self._add(origin, origin, runs, run)
             elif scope == ALL_NEIGHBOURS:
@@ -63,13 +70,16 @@ class Trials:
         return having
 
     def clear(self) -> None:
-        self.size, self.places, self.found = 0, [], []
+        self.size, self.places, self.found, self.own_runs = 0, [], [], []
+        self.serial += 1
+        self.onsets = 0
         for column in (self.times, self.companies, self.previous, self.following, self.own_marks):
             column.resize(0)
 
     def _add(self, origin: Timeline, place: Timeline, runs: Runs, run: int) -> None:
         self.places.append(place)
         self.found.append(None)
+        self.own_runs.append(runs)
         self.times.append(runs.start(run))
         self.companies.append(runs.mark(run))
         self.previous.append(runs.start(run - 1) if run else -NEVER)

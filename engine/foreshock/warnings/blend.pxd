@@ -1,21 +1,42 @@
 cimport cython
 
-from foreshock.warnings.forecast cimport Forecast
+from foreshock.onsets.runs cimport Runs
+from foreshock.vectors cimport Doubles
 
-cdef double STEP
+cdef double FIRST_VARIANCE, DRIFT
+
+
+@cython.final
+@cython.no_gc
+cdef class Followed:
+    cdef readonly object key
+    cdef readonly Runs effect
+    cdef readonly long long at, until
+    cdef readonly Doubles estimates
+
+    @cython.locals(run=Py_ssize_t)
+    cdef bint came(self) noexcept
 
 
 @cython.final
 @cython.no_gc
 cdef class Blend:
-    cdef public double bias, usual, here, here_alike
+    cdef readonly Py_ssize_t size
+    cdef readonly Doubles weights, covariance
+    cdef Doubles spread
     cdef readonly list waiting
     cdef long long serial
 
-    @cython.locals(log_odds=double)
-    cdef double probability(self, Forecast forecast) noexcept
+    @cython.locals(log_odds=double, row=Py_ssize_t)
+    cdef double probability(self, Doubles estimates) noexcept
 
-    cpdef int follow(self, Forecast forecast) except -1
+    cpdef int follow(self, Followed followed) except -1
 
-    @cython.locals(forecast=Forecast, step=double)
+    @cython.locals(followed=Followed)
     cdef int learn(self, long long now) except -1
+
+    @cython.locals(
+        size=Py_ssize_t, row=Py_ssize_t, column=Py_ssize_t, covariance=cython.p_double,
+        spread=cython.p_double, probability=double, scale=double, variance=double,
+    )
+    cdef void _step(self, Doubles estimates, bint came) noexcept

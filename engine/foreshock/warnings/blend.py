@@ -1,47 +1,87 @@
-"""Joins the estimates of a forecast into one honest probability, by online logistic regression.
+"""Joins a forecast's estimates into one honest probability, by online logistic regression.
 
-    log odds = bias + w1 usual + w2 here + w3 here_alike
+    probability = 1 / (1 + exp(-w . x))
 
 Where keys are alike, the pool's figure should lead, and where each has its habits, the key's own.
-So the weights are not fixed: when a forecast's window has passed, they take one step down the
-gradient of its log loss. That also corrects for taking the best of several forecasts.
+So the weights w are learnt. When a forecast's window has passed, with outcome y, they take one
+step of an extended Kalman filter, whose covariance P says how unsure each still is:
+
+    g = P x / (1 + p (1 - p) x . P x)        w += g (y - p)        P -= p (1 - p) g (P x)'
+
+That also corrects for taking the best of several forecasts, which alone would claim too much.
 """
 
 from heapq import heappop, heappush
 
 import cython
 
-from foreshock.warnings.forecast import Forecast
+from foreshock.onsets.runs import Runs
+from foreshock.vectors import Doubles
 
 if cython.compiled:
     from cython.cimports.libc.math import exp  # type: ignore
 else:
     from math import exp
 
-STEP = 0.01
-W0 = 0.0, 0.9, 0.1, 0.3
+# One for each of `Forecast.estimates`. They start by mostly trusting the precursor's own figure.
+FIRST_WEIGHTS = 0.0, 0.9, 0.2, 0.3, 0.0
+FIRST_VARIANCE = 0.2
+# Added to each weight's variance at each step, so that they can follow a change for ever.
+DRIFT = 1e-6
+
+
+class Followed:
+    """A forecast whose window has not yet passed."""
+
+    def __init__(self, key: str, effect: Runs, at: int, until: int, estimates: Doubles) -> None:
+        self.key = key
+        self.effect = effect
+        self.at = at
+        self.until = until
+        self.estimates = estimates
+
+    def came(self) -> bool:
+        run = self.effect.after(self.at)
+        return run < self.effect.size and self.effect.start(run) <= self.until
 
 
 class Blend:
     def __init__(self) -> None:
-        self.bias, self.usual, self.here, self.here_alike = W0
-        self.waiting: list[tuple[int, int, Forecast]] = []
+        self.size = size = len(FIRST_WEIGHTS)
+        self.weights, self.covariance, self.spread = Doubles(), Doubles(size * size), Doubles(size)
+        for row in range(size):
+            self.weights.append(FIRST_WEIGHTS[row])
+            self.covariance.at[row * size + row] = FIRST_VARIANCE
+        self.waiting: list[tuple[int, int, Followed]] = []
         self.serial = 0
 
-    def probability(self, forecast: Forecast) -> float:
-        log_odds = self.bias + self.usual * forecast.usual + self.here * forecast.here
-        return 1 / (1 + float(exp(-log_odds - self.here_alike * forecast.here_alike)))
+    def probability(self, estimates: Doubles) -> float:
+        log_odds = 0.0
+        for row in range(self.size):
+            log_odds += self.weights.at[row] * estimates.at[row]
+        return 1 / (1 + float(exp(-max(log_odds, -30.0))))
 
-    def follow(self, forecast: Forecast) -> None:
+    def follow(self, followed: Followed) -> None:
         """Learn from it once its window has passed. Hits wait too, or they would seem commoner."""
         self.serial += 1
-        heappush(self.waiting, (forecast.until, self.serial, forecast))
+        heappush(self.waiting, (followed.until, self.serial, followed))
 
     def learn(self, now: int) -> None:
         while self.waiting and self.waiting[0][0] < now:
-            forecast = heappop(self.waiting)[2]
-            step = STEP * (forecast.came() - self.probability(forecast))
-            self.bias += step
-            self.usual += step * forecast.usual
-            self.here += step * forecast.here
-            self.here_alike += step * forecast.here_alike
+            followed = heappop(self.waiting)[2]
+            self._step(followed.estimates, followed.came())
+
+    def _step(self, estimates: Doubles, came: bool) -> None:
+        size, covariance, spread = self.size, self.covariance.at, self.spread.at
+        probability, scale = self.probability(estimates), 1.0
+        variance = probability * (1 - probability)
+        for row in range(size):
+            spread[row] = 0.0
+            for column in range(size):
+                spread[row] += covariance[row * size + column] * estimates.at[column]
+            scale += variance * estimates.at[row] * spread[row]
+        for row in range(size):
+            self.weights.at[row] += spread[row] / scale * (came - probability)
+            for column in range(size):
+                covariance[row * size + column] -= variance * spread[row] * spread[column] / scale
+            covariance[row * size + row] += DRIFT

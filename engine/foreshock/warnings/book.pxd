@@ -19,7 +19,7 @@ cdef class Raised(Pending):
 cdef class Book:
     cdef Agenda agenda
     cdef readonly double warn_above
-    cdef long long quiet_ms, least_hits
+    cdef long long quiet_ms
     cdef readonly Py_ssize_t open
     cdef public Py_ssize_t raised
     cdef readonly dict latest, changed

@@ -23,11 +23,10 @@ class Raised(Pending):
 
 
 class Book:
-    def __init__(self, agenda: Agenda, warn_above: float, quiet_ms: int, least_hits: int) -> None:
+    def __init__(self, agenda: Agenda, warn_above: float, quiet_ms: int) -> None:
         self.agenda = agenda
         self.warn_above = warn_above
         self.quiet_ms = quiet_ms
-        self.least_hits = least_hits
         self.latest: dict[Runs, Raised] = {}
         self.open = self.raised = 0
         self.changed: dict[str, Warning] = {}
@@ -38,7 +37,7 @@ class Book:
             return
         before = self.latest.get(forecast.effect)
         if before is None or (not before.is_open and before.ends_ms < forecast.at):
-            record = record_of(forecast, self.quiet_ms, self.least_hits)
+            record = record_of(forecast, self.quiet_ms)
             self.enter(
                 forecast.target, forecast.effect, Raised(record, forecast.at, forecast.until)
             )

@@ -1,14 +1,15 @@
 """How likely a precursor's effect is this time, on this key.
 
-There are three estimates: the precursor's share of hits in like company; the key's own record,
-recent trials first; and the key's own record in like company. Each of the last two starts from
-the precursor's figure, and leaves it as the key's trials add up. `Blend` joins them.
+Its estimates are in log odds. The first is the precursor's share of hits in like company. The rest
+are what the key's own record adds to that: its recent trials, those of them in like company, and
+the very last. Each starts from the precursor's figure, and leaves it as the key's trials add up.
 """
 
 import cython
 
 from foreshock.onsets.runs import Runs
 from foreshock.onsets.timeline import Timeline
+from foreshock.vectors import Doubles
 from foreshock.warnings.precursor import Precursor, likeness
 
 if cython.compiled:
@@ -17,6 +18,8 @@ else:
     from math import log
 
 # A key's trial counts this much less than the one after it, and those past the last few not at all.
+# The places of the estimates. The bias is always 1.
+BIAS, USUAL, HERE, HERE_ALIKE, LAST, ESTIMATES = 0, 1, 2, 3, 4, 5
 FADING, RECENT = 0.93, 32
 
 
@@ -32,13 +35,13 @@ class Forecast:
         self.sign: Runs
         self.precursor: Precursor
         self.probability = 0.0
-        # In log odds: the first estimate, and what each of the others adds to it.
-        self.usual = self.here = self.here_alike = 0.0
+        self.estimates = Doubles(ESTIMATES)
         self.own_hits = self.own_trials = 0
 
     def estimate(self, company: int, effect: Runs | None, quiet_ms: int) -> None:
         sign, usual = self.sign, self.precursor.share_in(company)
         hits, trials, like_hits, like_trials = self.precursor.share, 1.0, 0.3 * usual, 0.3
+        estimates = self.estimates.at
         weight, now = 1.0, sign.after(self.at - 1)
         for run in range(now - 1, max(0, now - RECENT) - 1, -1):
             outcome = self._outcome(sign.start(run), effect, quiet_ms)
@@ -46,16 +49,14 @@ class Forecast:
                 like = weight * likeness(company, sign.mark(run))
                 hits, trials = hits + weight * outcome, trials + weight
                 like_hits, like_trials = like_hits + like * outcome, like_trials + like
+                if not self.own_trials:
+                    estimates[LAST] = 2 * (outcome - self.precursor.share)
                 self.own_hits += outcome
                 self.own_trials += 1
             weight *= FADING
-        self.usual = log_odds(usual)
-        self.here = log_odds(hits / trials) - log_odds(self.precursor.share)
-        self.here_alike = log_odds(like_hits / like_trials) - self.usual
-
-    def came(self) -> bool:
-        run = self.effect.after(self.at)
-        return run < self.effect.size and self.effect.start(run) <= self.until
+        estimates[BIAS], estimates[USUAL] = 1, log_odds(usual)
+        estimates[HERE] = log_odds(hits / trials) - log_odds(self.precursor.share)
+        estimates[HERE_ALIKE] = log_odds(like_hits / like_trials) - estimates[USUAL]
 
     def _outcome(self, time: int, effect: Runs | None, quiet_ms: int) -> int:
         """Of an earlier trial: 1 for a hit, 0 for a miss, and -1 if it tells nothing yet."""

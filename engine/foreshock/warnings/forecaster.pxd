@@ -3,11 +3,12 @@ cimport cython
 from foreshock.onsets.pool cimport Pool, runs_on
 from foreshock.onsets.runs cimport Runs
 from foreshock.onsets.timeline cimport Population, Timeline
-from foreshock.warnings.blend cimport Blend
+from foreshock.timestamps cimport is_time
+from foreshock.warnings.blend cimport Blend, Followed
 from foreshock.warnings.forecast cimport Forecast
 from foreshock.warnings.precursor cimport Precursor
 
-cdef double WORTH_FOLLOWING, KLIFT
+cdef double WORTH_FOLLOWING, LIFT, WORTH_WIDENING
 
 
 @cython.final
@@ -43,6 +44,8 @@ cdef class Forecaster:
     @cython.locals(population=Population)
     cdef Blend _blend(self)
 
+
+cdef double _merit(Forecast forecast) noexcept
 
 @cython.locals(precursor=Precursor)
 cdef bint _has_effect(list precursors, effect) except -1

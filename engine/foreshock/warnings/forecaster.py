@@ -5,8 +5,10 @@ import cython
 from foreshock.mute import Mute
 from foreshock.onsets.pool import HUB, Pool, runs_on
 from foreshock.onsets.runs import Runs
+from foreshock.onsets.thresholds import LIFT, WORTH_WIDENING
 from foreshock.onsets.timeline import Population, Timeline
-from foreshock.warnings.blend import Blend
+from foreshock.timestamps import is_time
+from foreshock.warnings.blend import Blend, Followed
 from foreshock.warnings.forecast import Forecast
 from foreshock.warnings.precursor import Precursor
 
@@ -17,7 +19,6 @@ else:
 
 # Forecasts from this probability up are followed, whatever `warn-above` is, to learn from.
 WORTH_FOLLOWING = 0.2
-KLIFT = 2
 
 
 class Forecaster:
@@ -51,12 +52,22 @@ class Forecaster:
                 self._forecast(sign, precursor, self.origin)
 
     def finish(self) -> list[Forecast]:
+        if not self.best:
+            return []
         forecasts = list(self.best.values())
         self.best.clear()
         for forecast in forecasts:
             forecast.effect = runs_on(forecast.target, self.pool, forecast.precursor.effect)
             if forecast.probability >= WORTH_FOLLOWING:
-                self._blend().follow(forecast)
+                self._blend().follow(
+                    Followed(
+                        forecast.target.key,
+                        forecast.effect,
+                        self.time,
+                        forecast.until,
+                        forecast.estimates,
+                    )
+                )
         return forecasts
 
     def _consider_neighbours(self, sign: Runs, precursor: Precursor) -> None:
@@ -74,15 +85,17 @@ class Forecaster:
         # This also holds if it has come since: the sign is then late, with nothing left to warn of.
         if effect is not None and effect.covers(effect.size - 1, self.time, self.quiet_ms):
             return
+        if not is_time(self.time + precursor.latest_ms):
+            return
         if self.mute is not None and self.mute.covers(target.key, (sign.name,), precursor.effect):
             return
         forecast = Forecast(target, self.time, self.time + precursor.latest_ms)
         forecast.origin, forecast.sign, forecast.precursor = self.origin, sign, precursor
         forecast.estimate(self.company, effect, self.quiet_ms)
-        forecast.probability = self._blend().probability(forecast)
-        if forecast.probability >= max(self.least, KLIFT * self._chance(effect, precursor)):
+        forecast.probability = self._blend().probability(forecast.estimates)
+        if forecast.probability >= max(self.least, LIFT * self._chance(effect, precursor)):
             rival = self.best.get((target, precursor.effect))
-            if rival is None or forecast.probability > rival.probability:
+            if rival is None or _merit(forecast) > _merit(rival):
                 self.best[target, precursor.effect] = forecast
 
     def _chance(self, effect: Runs | None, precursor: Precursor) -> float:
@@ -90,7 +103,7 @@ class Forecaster:
         if effect is None or effect.size < 2:
             return 0.0
         middle = (effect.size - 1) // 2
-        rate = (effect.size - 1 - middle) / max(1, self.time - effect.start(middle))
+        rate = effect.rate(effect.start(middle) + 1, self.time)
         return -float(expm1(-rate * precursor.latest_ms))
 
     def _population(self) -> Population:
@@ -102,6 +115,10 @@ class Forecaster:
             population.blend = Blend()
         blend: Blend = population.blend
         return blend
+
+
+def _merit(forecast: Forecast) -> float:
+    return forecast.probability - WORTH_WIDENING * forecast.precursor.is_wide
 
 
 def _has_effect(precursors: list[Precursor], effect: str) -> bool:

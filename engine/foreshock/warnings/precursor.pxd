@@ -1,11 +1,12 @@
 cimport cython
 
 from foreshock.onsets.contrast cimport Contrast
-from foreshock.onsets.lags cimport Lags, divergence, edge_of
+from foreshock.onsets.lags cimport Lags, divergence
+from foreshock.onsets.timeline cimport Population
 from foreshock.onsets.trials cimport Trials
 from foreshock.vectors cimport Ints, Longs
 
-cdef double LIKENESS, ORDER_BAR, BAR, LIFT
+cdef double LIKENESS, LIKE_TRIALS, LEAST_HITS, LIFT, WARNING_BAR
 
 
 @cython.final
@@ -17,6 +18,7 @@ cdef class Precursor:
     cdef readonly Longs companies
     cdef readonly Ints trials, hits
     cdef readonly double share
+    cdef readonly bint is_wide
 
     cpdef int add(self, long long company, int trials, int hits) except -1
     cpdef int close(self) except -1
@@ -24,15 +26,24 @@ cdef class Precursor:
     @cython.locals(hits=cython.longlong, trials=cython.longlong, row=Py_ssize_t)
     cpdef tuple counts(self, long long flags)
 
-    @cython.locals(hits=double, trials=double, weight=double, row=Py_ssize_t)
+    @cython.locals(
+        hits=double, trials=double, weight=double, same_hits=int, same_trials=int, row=Py_ssize_t
+    )
     cdef double share_in(self, long long company) noexcept
 
 
 @cython.locals(differing=cython.longlong, weight=double)
 cpdef double likeness(long long one, long long other) noexcept
 
-cpdef Precursor fit_precursor(
-    Contrast ahead, Contrast behind, effect, bint is_neighbour, int least_hits, long long now
+@cython.locals(lags=Lags, last=int, widest=int, first=int, is_unusual=bint)
+cdef int _widest(Contrast ahead) noexcept
+
+@cython.locals(odds=double)
+cdef bint _is_ordered(double evidence, Population population) except -1
+
+@cython.locals(widest=int)
+cpdef list fit_precursors(
+    Contrast ahead, Contrast behind, Population population, effect, bint is_neighbour, long long now
 )
 
 @cython.locals(lags=Lags, last=int, first=int, near=double, best=double, share=double, fair=double)

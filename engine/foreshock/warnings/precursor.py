@@ -1,27 +1,32 @@
 """A precursor: that one type is followed by the onset of another, within a window, in order."""
 
+from math import exp
+
 from foreshock.onsets.contrast import Contrast
-from foreshock.onsets.lags import divergence, edge_of
+from foreshock.onsets.lags import divergence
+from foreshock.onsets.thresholds import LEAST_HITS, LIFT, WARNING_BAR
+from foreshock.onsets.timeline import Population
 from foreshock.vectors import Ints, Longs
 
-ORDER_BAR = 7
-BAR = 8
-LIFT = 2
-
 # A trial counts this much less for each type by which its company differs from the present one.
-LIKENESS = 0.3
+LIKENESS = 0.25
+# What the figure for like company weighs, in trials, against those in the very same.
+LIKE_TRIALS = 2.0
 
 
 class Precursor:
     """Its trials and hits are kept by company: the types that were active at the trial."""
 
-    def __init__(self, effect: str, is_neighbour: bool, earliest_ms: int, latest_ms: int) -> None:
+    def __init__(
+        self, effect: str, is_neighbour: bool, earliest_ms: int, latest_ms: int, is_wide: bool
+    ) -> None:
         self.effect = effect
         self.is_neighbour = is_neighbour
         self.earliest_ms = earliest_ms
         self.latest_ms = latest_ms
         self.companies, self.trials, self.hits = Longs(), Ints(), Ints()
         self.share = 0.0
+        self.is_wide = is_wide
 
     def add(self, company: int, trials: int, hits: int) -> None:
         self.companies.append(company)
@@ -43,13 +48,15 @@ class Precursor:
         return hits, trials
 
     def share_in(self, company: int) -> float:
-        """The share of hits among trials in like company, drawn toward the share among all."""
-        hits, trials = self.share / 2, 0.5
+        """The share of hits in the same company, drawn toward that in like company, and in any."""
+        hits, trials, same_hits, same_trials = self.share / 2, 0.5, 0, 0
         for row in range(self.companies.size):
             weight = likeness(company, self.companies.at[row])
             hits += weight * self.hits.at[row]
             trials += weight * self.trials.at[row]
-        return hits / trials
+            if self.companies.at[row] == company:
+                same_hits, same_trials = self.hits.at[row], self.trials.at[row]
+        return (same_hits + LIKE_TRIALS * hits / trials) / (same_trials + LIKE_TRIALS)
 
 
 def likeness(one: int, other: int) -> float:
@@ -60,18 +67,47 @@ def likeness(one: int, other: int) -> float:
     return weight
 
 
-def fit_precursor(
-    ahead: Contrast, behind: Contrast, effect: str, is_neighbour: bool, least_hits: int, now: int
-) -> Precursor | None:
-    if ahead.count(now) < least_hits or not ahead.stands_out(least_hits, BAR):
-        return None
-    if ahead.lags.share(0, ahead.last) < LIFT * ahead.chance(0, ahead.last):
-        return None
+def fit_precursors(
+    ahead: Contrast,
+    behind: Contrast,
+    population: Population,
+    effect: str,
+    is_neighbour: bool,
+    now: int,
+) -> list[Precursor]:
+    """None, one with a tight window, or that and one that also waits for the stragglers."""
+    if ahead.count(now) < LEAST_HITS or not ahead.stands_out(WARNING_BAR):
+        return []
     behind.count(now)
-    if _order(ahead, behind) < ORDER_BAR:
-        return None
+    if not _is_ordered(_order(ahead, behind), population):
+        return []
     earliest_ms, latest_ms = ahead.bounds()
-    return _counted(Precursor(effect, is_neighbour, earliest_ms, latest_ms), ahead)
+    found = [_counted(Precursor(effect, is_neighbour, earliest_ms, latest_ms, False), ahead)]
+    widest = _widest(ahead)
+    widest_ms = min(ahead.lead_ms, int(ahead.lags.edge(widest + 1)))
+    if widest > ahead.last and widest_ms > latest_ms:
+        found.append(_counted(Precursor(effect, is_neighbour, earliest_ms, widest_ms, True), ahead))
+    return found
+
+
+def _widest(ahead: Contrast) -> int:
+    """The last bin up to which the stragglers outdo the effect's own rate, and all beat chance."""
+    lags, first, widest = ahead.lags, ahead.last + 1, ahead.last
+    for last in range(first, ahead.bins):
+        if lags.share(0, last) < LIFT * ahead.chance(0, last):
+            break
+        is_unusual = lags.share(first, last) > LIFT * ahead.by_rate(first, last)
+        if is_unusual and lags.distinct_hits(first, last) >= LEAST_HITS:
+            widest = last
+    return widest
+
+
+def _is_ordered(evidence: float, population: Population) -> bool:
+    """Where many links have shown a clear order, the next needs less to be likelier so than not."""
+    odds = population.ordered / (population.tested - population.ordered + 1)
+    population.tested += 1
+    population.ordered += evidence >= WARNING_BAR
+    return evidence >= WARNING_BAR or odds * exp(evidence) >= 1
 
 
 def _order(ahead: Contrast, behind: Contrast) -> float:
@@ -85,7 +121,7 @@ def _order(ahead: Contrast, behind: Contrast) -> float:
     for first in range(last + 1):
         if first == 0 or lags.hits(first, first):
             share = lags.distinct_hits(first, last) / near
-            fair = (1 - edge_of(first) / edge_of(last + 1)) / 2
+            fair = (1 - lags.edge(first) / lags.edge(last + 1)) / 2
             if share > fair:
                 best = max(best, near * divergence(share, fair))
     return best

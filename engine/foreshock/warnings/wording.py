@@ -3,6 +3,7 @@
 from operator import attrgetter
 from typing import NamedTuple
 
+from foreshock.onsets.thresholds import LEAST_HITS
 from foreshock.records import WARNINGS_VERSION, Event, Warning, id_of
 from foreshock.sentences import duration_in_words, list_in_words, range_in_words
 from foreshock.timestamps import rfc3339
@@ -19,9 +20,9 @@ class Account(NamedTuple):
     is_own: bool = False
 
 
-def record_of(forecast: Forecast, quiet_ms: int, least_hits: int) -> Warning:
+def record_of(forecast: Forecast, quiet_ms: int) -> Warning:
     target, precursor = forecast.target, forecast.precursor
-    account = _best_account(forecast, quiet_ms, least_hits)
+    account = _best_account(forecast, quiet_ms)
     return Warning(
         version=WARNINGS_VERSION,
         id=id_of("warning", target.pool, target.key, precursor.effect, forecast.at),
@@ -41,7 +42,7 @@ def record_of(forecast: Forecast, quiet_ms: int, least_hits: int) -> Warning:
     )
 
 
-def _best_account(forecast: Forecast, quiet_ms: int, least_hits: int) -> Account:
+def _best_account(forecast: Forecast, quiet_ms: int) -> Account:
     """The counts for the sign alone, for the sign with one other type, or for this key alone."""
     origin, sign, precursor = forecast.origin, forecast.sign, forecast.precursor
     event = Event(origin.key, sign.name, rfc3339(forecast.at))
@@ -49,7 +50,7 @@ def _best_account(forecast: Forecast, quiet_ms: int, least_hits: int) -> Account
     for runs in sorted(origin.active, key=attrgetter("name")):
         if runs.name != sign.name and runs.is_active(forecast.at, quiet_ms):
             hits, trials = precursor.counts(runs.flag())
-            if hits >= least_hits:
+            if hits >= LEAST_HITS:
                 onset = rfc3339(runs.start(runs.after(forecast.at) - 1))
                 because = sorted([Event(origin.key, runs.name, onset), event], key=_in_order)
                 others.append(Account(hits, trials, because))
@@ -76,8 +77,10 @@ def _sentence(forecast: Forecast, account: Account) -> str:
     signs = list_in_words([event.type for event in account.because])
     if precursor.is_neighbour:
         signs += f" on {forecast.origin.key}" if account.is_own else " on a neighbour"
+    # A type may be a number, which must not run into the count.
+    pause = "," if signs.rpartition(" ")[2].isdigit() else ""
     return (
         f"{precursor.effect} is {'likely' if forecast.probability >= 0.5 else 'possible'}"
-        f" on {forecast.target.key} {when}: {'lately ' * account.is_own}it followed {signs}"
+        f" on {forecast.target.key} {when}: {'lately ' * account.is_own}it followed {signs}{pause}"
         f" {account.hits:,} {'time' if account.hits == 1 else 'times'} in {account.trials:,}."
     )

@@ -15,6 +15,8 @@ from foreshock.warnings.forecast cimport Forecast
 from foreshock.warnings.forecaster cimport Forecaster
 from foreshock.watch.learner cimport Learner, Model
 
+cdef long long NEVER, APART
+
 
 @cython.final
 @cython.no_gc
@@ -26,6 +28,7 @@ cdef class Dispatcher:
     cdef readonly Learner learner
     cdef readonly Forecaster forecaster
     cdef readonly Book book
+    cdef readonly list rehearsals
     cdef readonly Ledger ledger
     cdef Correlator correlator
     cdef public long long now, events, onsets, unwarned, incidents

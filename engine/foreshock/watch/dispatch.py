@@ -17,6 +17,7 @@ from foreshock.timestamps import floor_time
 from foreshock.values import DAY_MS
 from foreshock.warnings.book import Book, Raised
 from foreshock.warnings.forecaster import Forecaster
+from foreshock.warnings.rehearsal import Rehearsal
 from foreshock.watch.learner import Learner
 
 # Types that have not come for a horizon are looked for at every so many new ones.
@@ -34,7 +35,8 @@ class Dispatcher:
         self.learner = Learner(settings, watching)
         mute = Mute(settings.mute)
         self.forecaster = Forecaster(self.quiet_ms, mute, watching.warn_above)
-        self.book = Book(self.agenda, watching.warn_above, self.quiet_ms, self.learner.least_hits)
+        self.book = Book(self.agenda, watching.warn_above, self.quiet_ms)
+        self.rehearsals: list[Rehearsal] = []
         self.ledger = Ledger(self.agenda, max(DAY_MS, 2 * settings.lead_ms))
         self.correlator = Correlator(self.ledger, self.quiet_ms, mute)
         # The caller's clock, or -NEVER where the events' own times are the clock.
@@ -135,6 +137,8 @@ class Dispatcher:
             self.unwarned += self.learner.is_wanted is None or bool(
                 self.learner.is_wanted(runs.name)
             )
+        for rehearsal in self.rehearsals if is_onset else ():
+            rehearsal.on_onset(runs, time)
         return is_onset
 
     def _on_repeat(
@@ -142,11 +146,11 @@ class Dispatcher:
     ) -> None:
         if self.correlates:
             self.correlator.on_repeat(runs)
+        if runs.repeats is None:
+            runs.repeats = Runs(runs.name, runs.bit)
+        runs.repeats.trim()
+        runs.repeats.add(time, APART)
         if self.learner.fits_precursors:
-            if runs.repeats is None:
-                runs.repeats = Runs(runs.name, runs.bit)
-            runs.repeats.trim()
-            runs.repeats.add(time, APART)
             self._on_trial(timeline, pool, runs.repeats, True, time, company)
 
     def _on_trial(
@@ -174,6 +178,8 @@ class Dispatcher:
             if forecast.until >= self.now:
                 self._settle(forecast.target, time)
                 self.book.offer(forecast)
+                for rehearsal in self.rehearsals:
+                    rehearsal.offer(forecast)
 
 
 def _by_name(timeline: Timeline) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from foreshock.incidents.flood import Flood
 from foreshock.onsets.pool import Pool
 from foreshock.onsets.runs import Runs
 from foreshock.onsets.sample import Sample
-from foreshock.onsets.timeline import Timeline
+from foreshock.onsets.timeline import Population, Timeline
 from foreshock.warnings.blend import Blend
 from foreshock.warnings.precursor import Precursor
 from foreshock.watch import schema
@@ -30,8 +30,7 @@ def _key(timeline: Timeline) -> schema.StoredKey:
         timeline.pool,
         timeline.newest,
         timeline.arrived_ms,
-        timeline.credit,
-        timeline.blend and _blend(timeline.blend),
+        _population(timeline),
         [_runs(runs) for runs in timeline.runs.values()],
     )
 
@@ -45,7 +44,7 @@ def _runs(runs: Runs) -> schema.StoredRuns:
 
 def _pool(pool: Pool) -> schema.StoredPool:
     samples = {name: _sample(sample) for name, sample in pool.samples.items()}
-    return schema.StoredPool(pool.name, pool.credit, pool.blend and _blend(pool.blend), samples)
+    return schema.StoredPool(pool.name, _population(pool), samples)
 
 
 def _sample(sample: Sample) -> schema.StoredSample:
@@ -69,22 +68,23 @@ def _precursor(each: Precursor) -> schema.StoredPrecursor:
     columns = each.companies.tolist(), each.trials.tolist(), each.hits.tolist()
     rows = list(zip(*columns, strict=True))
     return schema.StoredPrecursor(
-        each.effect, each.is_neighbour, each.earliest_ms, each.latest_ms, rows
+        each.effect, each.is_neighbour, each.earliest_ms, each.latest_ms, each.is_wide, rows
     )
+
+
+def _population(each: Population) -> schema.StoredPopulation:
+    blend = each.blend and _blend(each.blend)
+    return schema.StoredPopulation(each.credit, each.tested, each.ordered, blend)
 
 
 def _blend(blend: Blend) -> schema.StoredBlend:
     waiting = [
         schema.StoredForecast(
-            each.target.key,
-            each.effect.name,
-            each.at,
-            each.until,
-            (each.usual, each.here, each.here_alike),
+            each.key, each.effect.name, each.at, each.until, each.estimates.tolist()
         )
         for _, _, each in sorted(blend.waiting)
     ]
-    return schema.StoredBlend((blend.bias, blend.usual, blend.here, blend.here_alike), waiting)
+    return schema.StoredBlend(blend.weights.tolist(), blend.covariance.tolist(), waiting)
 
 
 def _incidents(floods: list[Flood]) -> Iterator[schema.StoredIncident]:

@@ -7,9 +7,9 @@ from foreshock.onsets.runs cimport Runs
 from foreshock.onsets.sample cimport Sample
 from foreshock.onsets.timeline cimport Population, Timeline
 from foreshock.onsets.trials cimport Trials
-from foreshock.warnings.precursor cimport Precursor, fit_precursor
+from foreshock.warnings.precursor cimport Precursor, fit_precursors
 
-cdef Py_ssize_t GROWTH, ALLOWANCE
+cdef Py_ssize_t GROWTH, ALLOWANCE, LEAST_HITS, KEPT
 
 
 @cython.final
@@ -22,12 +22,12 @@ cdef class Model:
 @cython.final
 @cython.no_gc
 cdef class Learner:
-    cdef readonly int least_hits
     cdef bint fits_precursors, fits_causes
     cdef readonly object is_wanted
     cdef Trials trials
     cdef Contrast ahead, behind
     cdef Model empty
+    cdef Population population
     cdef long long now
 
     @cython.locals(model=Model)

@@ -12,17 +12,18 @@ from foreshock.onsets.contrast import Contrast
 from foreshock.onsets.pool import Pool
 from foreshock.onsets.runs import KEPT, Runs
 from foreshock.onsets.sample import Sample
+from foreshock.onsets.thresholds import LEAST_HITS
 from foreshock.onsets.timeline import Population, Timeline
 from foreshock.onsets.trials import ALL_NEIGHBOURS, OWN_KEY, SOME_NEIGHBOURS, Trials
 from foreshock.settings import Settings, Watching
-from foreshock.warnings.precursor import Precursor, fit_precursor
+from foreshock.warnings.precursor import Precursor, fit_precursors
 
 # A type is fitted again when its trials have grown by this part, or half of them are new.
 GROWTH = 4
 # Each event pays for this many look-ups, so many types make fits rarer and not events dearer.
 ALLOWANCE = 64
-MOST_LINKS = 32
-LEAST = 4
+# A type keeps this many of its precursors, and as many causes: those with the highest shares.
+MOST_LINKS = 48
 
 
 class Model:
@@ -37,7 +38,6 @@ class Model:
 
 class Learner:
     def __init__(self, settings: Settings, watching: Watching) -> None:
-        self.least_hits = LEAST
         self.fits_precursors, self.fits_causes = watching.warnings, watching.incidents
         self.is_wanted: Callable[[str], bool] | None = None
         if settings.consequent:
@@ -47,11 +47,12 @@ class Learner:
         self.behind = Contrast(self.trials, False, watching.quiet_ms, settings.lead_ms)
         self.empty = Model()
         self.now = 0
+        self.population = Population()
 
     def of_key(self, timeline: Timeline, runs: Runs, is_repeat: bool, now: int) -> Model:
         """Call for each new trial."""
         timeline.credit += ALLOWANCE
-        if runs.size < self.least_hits:
+        if runs.size < LEAST_HITS:
             return self.empty
         if runs.model is None:
             runs.model = Model()
@@ -64,7 +65,7 @@ class Learner:
     def of_pool(self, pool: Pool, sample: Sample, name: str, is_repeat: bool, now: int) -> Model:
         """Call for each new trial."""
         pool.credit += ALLOWANCE
-        if sample.times.size < self.least_hits:
+        if sample.times.size < LEAST_HITS:
             return self.empty
         if sample.model is None:
             sample.model = Model()
@@ -75,7 +76,7 @@ class Learner:
         return model
 
     def fit_key(self, timeline: Timeline, runs: Runs, is_repeat: bool, now: int) -> None:
-        self.now = now
+        self.now, self.population = now, timeline
         self.trials.of_key(timeline, runs)
         others = [
             name for name, other in timeline.runs.items() if other.model and name != runs.name
@@ -84,7 +85,7 @@ class Learner:
         self._adopt(runs.model, timeline, runs.name, self._precursors(others, False), causes)
 
     def fit_pool(self, pool: Pool, sample: Sample, name: str, is_repeat: bool, now: int) -> None:
-        self.now = now
+        self.now, self.population = now, pool
         self.trials.of_pool(pool, sample, name, is_repeat, OWN_KEY)
         common = [each for each, other in pool.samples.items() if other.model]
         others = [each for each in common if each != name]
@@ -101,19 +102,17 @@ class Learner:
         found = []
         for name in names if self.fits_precursors else ():
             is_wanted = self.is_wanted is None or self.is_wanted(name)
-            if is_wanted and self.trials.look_for(name) >= self.least_hits:
-                precursor = fit_precursor(
-                    self.ahead, self.behind, name, is_neighbour, self.least_hits, self.now
+            if is_wanted and self.trials.look_for(name) >= LEAST_HITS:
+                found += fit_precursors(
+                    self.ahead, self.behind, self.population, name, is_neighbour, self.now
                 )
-                if precursor is not None:
-                    found.append(precursor)
         return found
 
     def _causes(self, names: Iterable[str], is_neighbour: bool) -> list[Cause]:
         found = []
         for name in names if self.fits_causes else ():
-            if self.trials.look_for(name) >= self.least_hits:
-                cause = fit_cause(self.behind, name, is_neighbour, self.least_hits, self.now)
+            if self.trials.look_for(name) >= LEAST_HITS:
+                cause = fit_cause(self.behind, name, is_neighbour, self.now)
                 if cause is not None:
                     found.append(cause)
         return found

@@ -1,5 +1,7 @@
 """Fills a watch from the records of `schema`. Compiled code trusts its indexes: check them here."""
 
+from math import isfinite
+
 from foreshock.incidents.cause import Cause
 from foreshock.incidents.flood import Flood, Member
 from foreshock.onsets.pool import Pool, runs_on
@@ -8,9 +10,9 @@ from foreshock.onsets.sample import Sample
 from foreshock.onsets.timeline import Population, Timeline
 from foreshock.records import Warning
 from foreshock.timestamps import to_millis
-from foreshock.warnings.blend import Blend
+from foreshock.vectors import Doubles
+from foreshock.warnings.blend import Blend, Followed
 from foreshock.warnings.book import Raised
-from foreshock.warnings.forecast import Forecast
 from foreshock.warnings.precursor import Precursor
 from foreshock.watch import schema
 from foreshock.watch.dispatch import Dispatcher
@@ -44,35 +46,38 @@ class Loader:
         if timeline.runs:
             raise ValueError("a key comes twice")
         timeline.newest, timeline.arrived_ms = stored.newest, stored.arrived_ms
-        timeline.credit = stored.credit
         for each in stored.runs:
             runs = timeline.add_type(each.name, each.bit)
             _fill_runs(runs, each, timeline)
             timeline.common += runs.model is not None
             if runs.is_active(timeline.newest, self._dispatcher.quiet_ms):
                 timeline.active.append(runs)
-        timeline.blend = stored.blend and self._blend(stored.blend, stored.pool)
+        self._fill(timeline, stored.population, stored.pool)
 
     def _load_pool(self, stored: schema.StoredPool) -> None:
         pool = self._fleet.pool(stored.name)
         if pool is None:
             raise ValueError("it was made with another pool setting")
-        pool.credit = stored.credit
         for name, each in stored.samples.items():
             pool.samples[name] = _sample(each, pool, name)
             pool.common += each.model is not None
-        pool.blend = stored.blend and self._blend(stored.blend, stored.name)
+        self._fill(pool, stored.population, stored.name)
         pool.rearrange(pool.members, self._fleet.topology)
+
+    def _fill(self, each: Population, stored: schema.StoredPopulation, pool: str | None) -> None:
+        each.credit, each.tested = stored.credit, stored.tested
+        each.ordered = min(stored.ordered, stored.tested)
+        each.blend = stored.blend and self._blend(stored.blend, pool)
 
     def _blend(self, stored: schema.StoredBlend, pool: str | None) -> Blend:
         blend = Blend()
-        blend.bias, blend.usual, blend.here, blend.here_alike = stored.weights
+        _refill(blend.weights, stored.weights)
+        _refill(blend.covariance, stored.covariance)
         for each in stored.waiting:
-            target, effect = self._place(each.key, pool, each.effect)
-            forecast = Forecast(target, each.at, each.until)
-            forecast.effect = effect
-            forecast.usual, forecast.here, forecast.here_alike = each.estimates
-            blend.follow(forecast)
+            estimates = Doubles(blend.size)
+            _refill(estimates, each.estimates)
+            _, effect = self._place(each.key, pool, each.effect)
+            blend.follow(Followed(each.key, effect, each.at, each.until, estimates))
         return blend
 
     def _load_incident(self, stored: schema.StoredIncident) -> None:
@@ -93,6 +98,13 @@ class Loader:
     def _place(self, key: str, pool: str | None, name: str) -> tuple[Timeline, Runs]:
         timeline = self._fleet.timeline(key, pool)
         return timeline, runs_on(timeline, self._fleet.pool_of(timeline), name)
+
+
+def _refill(vector: Doubles, values: list[float]) -> None:
+    if len(values) != len(vector) or not all(map(isfinite, values)):
+        raise ValueError("the weights of a blend are not as many numbers as it has")
+    vector.resize(0)
+    vector.extend(values)
 
 
 def _fill_runs(runs: Runs, stored: schema.StoredRuns, timeline: Timeline) -> None:
@@ -125,7 +137,9 @@ def _model(stored: schema.StoredModel, population: Population, name: str) -> Mod
 
 
 def _precursor(stored: schema.StoredPrecursor) -> Precursor:
-    precursor = Precursor(stored.effect, stored.is_neighbour, stored.earliest_ms, stored.latest_ms)
+    precursor = Precursor(
+        stored.effect, stored.is_neighbour, stored.earliest_ms, stored.latest_ms, stored.is_wide
+    )
     for company, trials, hits in stored.rows:
         precursor.add(company, trials, hits)
     precursor.close()

@@ -19,6 +19,7 @@ VERSION = 1
 
 Time = Annotated[int, Meta(ge=to_millis(datetime.min), le=to_millis(datetime.max))]
 Number = Annotated[int, Meta(ge=-NEVER, le=NEVER)]
+Total = Annotated[int, Meta(ge=0, le=NEVER)]
 Lag = Annotated[int, Meta(ge=0, le=LONGEST_MS)]
 Count = Annotated[int, Meta(ge=0, le=LARGEST_COUNT)]
 Bit = Annotated[int, Meta(ge=0, lt=COMPANY_BITS)]
@@ -34,6 +35,7 @@ class StoredPrecursor(Stored):
     is_neighbour: bool
     earliest_ms: Lag
     latest_ms: Lag
+    is_wide: bool
     # Each company, with its trials and its hits.
     rows: list[tuple[Company, Count, Count]]
 
@@ -75,19 +77,27 @@ class StoredForecast(Stored):
     effect: str
     at: Time
     until: Time
-    estimates: tuple[float, float, float]
+    estimates: list[float]
 
 
 class StoredBlend(Stored):
-    weights: tuple[float, float, float, float]
+    weights: list[float]
+    covariance: list[float]
     waiting: list[StoredForecast]
+
+
+class StoredPopulation(Stored):
+    credit: Number
+    tested: Total
+    ordered: Total
+    blend: StoredBlend | None
 
 
 class StoredMember(Stored):
     key: str
     type: str
     time: Time
-    count: Number
+    count: Total
     after: Annotated[int, Meta(ge=-1, le=LARGEST_COUNT)]
     continued: bool
 
@@ -104,15 +114,13 @@ class StoredKey(Stored, tag="key"):
     pool: str | None
     newest: Number
     arrived_ms: Number
-    credit: Number
-    blend: StoredBlend | None
+    population: StoredPopulation
     runs: list[StoredRuns]
 
 
 class StoredPool(Stored, tag="pool"):
     name: str
-    credit: Number
-    blend: StoredBlend | None
+    population: StoredPopulation
     samples: dict[str, StoredSample]
 
 
@@ -125,7 +133,7 @@ class StoredIncident(Stored, tag="incident"):
     ends_ms: Number
     last_ms: Time
     members: Annotated[list[StoredMember], Meta(min_length=1)]
-    # The id of the incident whose overflow this is.
+    # The ids of the incidents whose overflow this is.
     overflow_of: list[str]
 
 

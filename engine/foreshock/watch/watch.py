@@ -12,6 +12,7 @@ from foreshock.records import Incident, Warning, id_of
 from foreshock.settings import Settings, Watching
 from foreshock.topology import Topology
 from foreshock.values import DAY_MS
+from foreshock.warnings.rehearsal import Rehearsal
 from foreshock.watch import recovery, schema
 from foreshock.watch.dispatch import Dispatcher
 from foreshock.watch.dumping import values_of
@@ -112,6 +113,11 @@ class Watch:
         warnings = [each.record for each in self._dispatcher.book.latest.values() if each.is_open]
         return [*warnings, *(flood.record() for flood in self._dispatcher.ledger.floods())]
 
+    def rehearse(self, warn_above: float, least_notice_ms: int = 0) -> Rehearsal:
+        """From now on, also count what this threshold would give. It must be 0.2 or more."""
+        self._dispatcher.rehearsals.append(Rehearsal(warn_above, least_notice_ms))
+        return self._dispatcher.rehearsals[-1]
+
     def set_topology(self, topology: Topology | None) -> None:
         self._dispatcher.fleet.set_topology(topology)
         self._header = replace(self._header, topology=topology.fingerprint() if topology else "")
@@ -183,4 +189,4 @@ class Watch:
 def _fingerprint(settings: Settings, watching: Watching) -> str:
     """Of the settings that a fit reads."""
     fitted = watching.warnings, watching.incidents, watching.quiet_ms
-    return id_of(*fitted, settings.lead_ms, settings.min_support, settings.consequent)
+    return id_of(*fitted, settings.lead_ms, settings.consequent)

@@ -2,24 +2,14 @@
 
 import msgpack
 
+from benchmarks.watching.replay import ORIGIN_MS, watch_with
 from foreshock.records import as_dicts
-from foreshock.settings import Settings, Watching
-from foreshock.values import declared, read_settings
-from foreshock.watch import Watch
 
-ORIGIN = 1_767_225_600_000
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 
 
-def watch_with(topology=None, **settings):
-    watching = {name: settings.pop(name) for name in declared(Watching) if name in settings}
-    watch = Watch(read_settings(Settings, settings), read_settings(Watching, watching))
-    watch.set_topology(topology)
-    return watch
-
-
 def ms(seconds):
-    return ORIGIN + round(1000 * seconds)
+    return ORIGIN_MS + round(1000 * seconds)
 
 
 def feed(watch, events, now=None):
