@@ -1,4 +1,4 @@
-"""Mines the files that a command was given, as `mine` and `inhibit` do."""
+"""Mines the files that a command was given, as `mine`, `inhibit` and `backtest` do."""
 
 import gc
 import os
@@ -7,6 +7,7 @@ from time import monotonic
 
 from foreshock.forest import Forest
 from foreshock.settings import Settings
+from foreshock.topology import Topology
 from foreshock_worker import cores
 from foreshock_worker.advice.clear_rows import clear_rows
 from foreshock_worker.advice.free_text import free_text
@@ -14,6 +15,7 @@ from foreshock_worker.config import Config
 from foreshock_worker.errors import Failure, UsageError, counted
 from foreshock_worker.files.reading import read_aloud
 from foreshock_worker.files.unmatched import unmatched
+from foreshock_worker.formats.events import Events
 from foreshock_worker.memory import Memory, release_freed, resident_bytes, size_in_words
 from foreshock_worker.progress import Progress, say
 from foreshock_worker.topology_file import misfit_notes, read_topology
@@ -39,20 +41,31 @@ def refuse_to_overwrite(inputs: list[str], output: str | None) -> None:
 
 def load(config: Config, report_episodes: bool = True) -> Forest:
     """A forest that holds the events of the files. Advice, and what it refuses, are told."""
-    settings = config.get(Settings)
-    forest, topology = Forest(settings, report_episodes), read_topology(settings.topology)
-    forest.set_topology(topology)
+    topology = read_topology(config.get(Settings).topology)
+    forest = forest_of(read_advising(config), config, topology, report_episodes)
+    for line in misfit_notes(topology, forest.places()):
+        say(line)
+    return forest
+
+
+def read_advising(config: Config) -> Events:
     # Nearly all that is built here lives to the end, so the collector would only walk it in vain.
     gc.set_threshold(1_000_000)
     events, account = read_aloud(config.args.files, config)
-    misses = unmatched("--consequent", settings.consequent, events.types)
+    misses = unmatched("--consequent", config.get(Settings).consequent, events.types)
     for line in [*misses, *free_text(events.types), *clear_rows(account.samples)]:
         say(line)
+    return events
+
+
+def forest_of(
+    events: Events, config: Config, topology: Topology | None, report_episodes: bool
+) -> Forest:
+    forest = Forest(config.get(Settings), report_episodes)
+    forest.set_topology(topology)
     refusals = forest.add(events.keys, events.types, events.times_ms, events.pools)
     for reason, count in Counter(reason for _, reason in refusals).items():
         say(f"Left out {counted(count, 'event')}: {REFUSALS.get(reason, reason)}")
-    for line in misfit_notes(topology, forest.places()):
-        say(line)
     return forest
 
 

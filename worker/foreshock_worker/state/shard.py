@@ -6,7 +6,6 @@ from dataclasses import asdict
 from importlib.metadata import version
 
 from confluent_kafka import KafkaError, KafkaException, Message
-from foreshock.watch import Watch
 from msgspec import convert
 
 from foreshock.forest import Forest
@@ -14,6 +13,7 @@ from foreshock.records import AnyFinding, Warning, id_of
 from foreshock.settings import Settings, Watching
 from foreshock.topology import Topology
 from foreshock.values import LARGEST_COUNT
+from foreshock.watch import Watch
 from foreshock_worker.kafka import rejected, routed
 from foreshock_worker.kafka.published import WATCHED, Output
 from foreshock_worker.state.outbox import Outbox, Receipt

@@ -1,0 +1,73 @@
+"""What to do after a backtest: what to try if it found little, and how to run the same live."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import Field
+from typing import Any
+
+from foreshock.records import Finding
+from foreshock.sentences import duration_in_words
+from foreshock.settings import Settings, Watching
+from foreshock.values import DAY_MS, UNITS_MS, declared, duration
+from foreshock_worker.backtest.scores import Scores
+from foreshock_worker.config import flag_of
+from foreshock_worker.errors import printable
+
+# Under this recall, a backtest has found little.
+LITTLE = 0.05
+
+
+def what_to_try(
+    scores: Scores, rivals: Sequence[Finding], settings: Settings, watching: Watching
+) -> list[str]:
+    if not watching.warnings or scores.total.hits >= max(1, LITTLE * scores.total.onsets):
+        return []
+    tries = []
+    has_keys = len({place[:2] for place in scores.census.onsets}) > 1
+    if has_keys and settings.pool is None:
+        tries.append("--pool all, so that each key learns from the others")
+    lowest = rivals[0]
+    if lowest["warn_above"] < watching.warn_above and lowest["warnings"] > scores.total.warnings:
+        tries.append(f"a lower --warn-above, such as {lowest['warn_above']:g}")
+    if scores.length_ms > 10 * settings.lead_ms:
+        lead = duration_in_words(settings.lead_ms)
+        tries.append(f"a longer --max-lead, if failures come more than {lead} after their signs")
+    if has_keys and settings.topology is None:
+        tries.append("--topology with a pool, if a fault on one key shows on others")
+    tries.append("more history: a sign warns only once it has come true four times or more")
+    tries.append("foreshock inspect, which shows how the input was understood")
+    return ["Few onsets were warned of. Things to try:", *(f"  {each}" for each in tries)]
+
+
+def run_lines(settings: Settings, watching: Watching, length_ms: int, least_ms: int) -> list[str]:
+    """A worker forgets a key that is idle for a horizon, so that must cover what was replayed."""
+    words = ["foreshock", "run", "--topics", "TOPIC", *_flags(settings), *_flags(watching)]
+    usual_ms = duration(declared(Settings)["horizon"].metadata["worker"])
+    if settings.horizon_ms is None and length_ms > usual_ms:
+        words += ["--horizon", f"{length_ms // DAY_MS + 1}d"]
+    commands = [shlex.join(words)]
+    if least_ms:
+        commands.append(f"foreshock alert --on warnings --min-lead-time {_written(least_ms)}")
+    return ["To do the same live:", *(f"  {printable(each)}" for each in commands)]
+
+
+def _flags(group: Any) -> Iterator[str]:
+    """For the settings that are not at their defaults."""
+    for name, field in declared(type(group)).items():
+        value = getattr(group, field.name)
+        if value != field.default:
+            for item in value if isinstance(value, tuple) else [value]:
+                yield from (flag_of(name), _as_written(item, field))
+
+
+def _as_written(value: Any, field: Field[Any]) -> str:
+    if value is None:
+        return "none"
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return _written(value) if field.name.endswith("_ms") else str(value)
+
+
+def _written(millis: int) -> str:
+    unit = next(unit for unit in ("d", "h", "m", "s", "ms") if millis % UNITS_MS[unit] == 0)
+    return f"{millis // UNITS_MS[unit]}{unit}"
