@@ -9,7 +9,7 @@ import pytest
 from foreshock.settings import Settings, Watching
 from foreshock_worker.agents.mining import rounds as rounds_module
 from foreshock_worker.agents.mining import scheduler as scheduler_module
-from foreshock_worker.agents.mining.rounds import SLICE_S, Rounds
+from foreshock_worker.agents.mining.rounds import MOST_COMMITTING, SLICE_S, Rounds
 from foreshock_worker.agents.mining.scheduler import Scheduler
 from foreshock_worker.monitoring.metrics import Metrics
 from foreshock_worker.state.shard import Shard
@@ -37,6 +37,7 @@ def rounds(clock):
         rounds.partitions[number] = Mock(
             shard=shard, scheduler=scheduler, lent=False, outbox_full=False, urgent=False
         )
+        rounds.partitions[number].configure_mock(committing=0, collected_s=0)
         rounds.partitions[number].add.return_value = False
     return rounds
 
@@ -102,3 +103,13 @@ def test_a_worker_that_is_never_idle_still_reviews_every_key_within_a_minute(rou
     while len(keys_with_rules(rounds)) < 200:
         assert clock() < 60
         rounds.run(backlog=False, idle=False)
+
+
+def test_no_commit_starts_beside_a_very_large_one(rounds):
+    large, other = rounds.partitions.values()
+    large.committing = MOST_COMMITTING
+    rounds.run(backlog=False, idle=False)
+    other.commit.assert_not_called()
+    large.committing = 0
+    rounds.run(backlog=False, idle=False)
+    other.commit.assert_called_once()

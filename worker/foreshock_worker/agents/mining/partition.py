@@ -76,6 +76,9 @@ class Partition:
         self.durable_offset: int | None = None
         # When the shard next needs to be told that time has passed. Any thread may read it.
         self.due_ms: int | None = None
+        # How many records the running job is committing, and when the last job was collected.
+        self.committing = 0
+        self.collected_s = time.monotonic()
         self._partitioning = partitioning
         self._worker = worker
         self._trim = trim
@@ -84,14 +87,14 @@ class Partition:
         self._abandoned = Event()
         self._check = partial(abandon_if, self._abandoned)
         self._committer = Committer(cluster.connection, number, worker.output_format, self._check)
-        self._unchanged_s = self._collected_s = time.monotonic()
+        self._unchanged_s = time.monotonic()
         self._names = Names(cluster.connection.name)
         self._trimmed: Offsets = {}
         self._expire_at_s = 0.0
         # How many of each the watch has opened since the last commit began.
         self._warnings = self._incidents = 0
-        # How far the watch's records have been taken, and how many records are being committed.
-        self._taken_offset = self._committing = 0
+        # How far into the log the watch's records have been taken.
+        self._taken_offset = 0
         self._waiting = (0, 0, 0, 0)
         self._thread = ThreadPoolExecutor(1, f"partition-{number}")
         self._job: Future[Receipt | None] | None
@@ -154,7 +157,7 @@ class Partition:
                 self._unchanged_s = time.monotonic()
             if not self.restoring:
                 self.durable_offset = self._taken_offset
-            self._job, self._collected_s, self._committing = None, time.monotonic(), 0
+            self._job, self.collected_s, self.committing = None, time.monotonic(), 0
             self.take_stock()
             self.restoring = self.snapshotting = False
         return True
@@ -177,16 +180,16 @@ class Partition:
 
     def take_stock(self) -> None:
         """Copy from the shard what other threads ask about."""
-        forest, uncommitted = self.shard.forest, len(self.shard.outbox) + self._committing
+        forest, uncommitted = self.shard.forest, len(self.shard.outbox) + self.committing
         self._waiting = (len(self.inbox), forest.uncounted, forest.unreviewed, uncommitted)
         self.due_ms = self.shard.watch.due_ms
-        turns = self.scheduler.counted_s, self.scheduler.reviewed_s, self._collected_s
+        turns = self.scheduler.counted_s, self.scheduler.reviewed_s, self.collected_s
         self._gauges.refresh(self.shard, (self.shard.offset, *turns))
 
     def commit(self, may_snapshot: Callable[[], bool]) -> None:
         """Start a commit or a snapshot, if one is due."""
         rest_s = URGENT_REST_S if self.urgent else REST_S
-        if self.busy or time.monotonic() - self._collected_s < rest_s:
+        if self.busy or time.monotonic() - self.collected_s < rest_s:
             return
         if time.monotonic() >= self._expire_at_s:
             self._expire()
@@ -209,7 +212,7 @@ class Partition:
 
     def _start_commit(self, snapshot: bool) -> None:
         outbox = self.shard.take_outbox()
-        self._taken_offset, self._committing = outbox.routed_offset, len(outbox)
+        self._taken_offset, self.committing = outbox.routed_offset, len(outbox)
         self._warnings = self._incidents = 0
         self.take_stock()
         if outbox or snapshot:

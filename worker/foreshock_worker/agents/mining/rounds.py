@@ -27,6 +27,9 @@ BACKLOG_SLICE_S = 0.2
 URGENT_WAIT_S = 0.003
 LENT_WAIT_S = 0.02
 OWING_WAIT_S = 0.05
+# The tick after a backfill can close an incident on every key. Such commits go one at a time, so
+# that their records are not all in memory at once.
+MOST_COMMITTING = 20_000
 
 log = logging.getLogger(__name__)
 
@@ -101,9 +104,11 @@ class Rounds:
         return more
 
     def _commit(self, urgent_only: bool) -> None:
-        for partition in self._at_hand():
-            if partition.urgent or not urgent_only:
-                partition.commit(lambda: not any(p.snapshotting for p in self.partitions.values()))
+        everyone = self.partitions.values()
+        for partition in sorted(self._at_hand(), key=attrgetter("collected_s")):
+            wanted = partition.urgent or not urgent_only
+            if wanted and sum(each.committing for each in everyone) < MOST_COMMITTING:
+                partition.commit(lambda: not any(each.snapshotting for each in everyone))
 
     def _room(self, partition: Partition) -> int | None:
         """How many new keys the partition's next record may bring, or None if it must wait."""
