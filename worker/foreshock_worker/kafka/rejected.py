@@ -7,6 +7,8 @@ from confluent_kafka import TIMESTAMP_CREATE_TIME, TIMESTAMP_NOT_AVAILABLE, Mess
 
 from foreshock.timestamps import rfc3339
 from foreshock_worker.formats.events import Events
+from foreshock_worker.formats.fields import headers_of
+from foreshock_worker.formats.rejection import Rejection
 
 # The arguments of `Producer.produce`.
 Record = dict[str, Any]
@@ -85,7 +87,7 @@ def _why(message: Message, reason: str, detail: str) -> Headers:
 
 def _headers_of(message: Message) -> Headers:
     try:
-        return list(message.headers() or [])  # type: ignore[arg-type]
-    except (ValueError, SystemError):
-        # confluent-kafka cannot give a header whose name is not UTF-8.
+        return list(headers_of(message))
+    except Rejection:
+        # A header's name is not UTF-8.
         return []
