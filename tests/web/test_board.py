@@ -3,6 +3,7 @@
 import tracemalloc
 from random import Random
 
+import orjson
 import pytest
 
 from foreshock_worker.web import shelf
@@ -57,12 +58,14 @@ def test_memory_stays_within_the_budget():
         for n in range(1500):
             yield from (link("a", "b", f"sw{n}"), warning(f"m{n}"), incident(FLOOD, START_MS + n))
 
+    messages = list(map(orjson.dumps, flood()))
     tracemalloc.start()
-    board = filled(flood(), most_bytes=2_000_000)
+    board = filled(map(orjson.loads, messages), most_bytes=2_000_000)
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert board.overfull() == ["rule", "warning", "incident"]
-    assert held < 2_000_000 + 1_000_000
+    # The rest is the ids of what was left out, which have a bound of their own.
+    assert held < 2_000_000 + 500_000
 
 
 @pytest.mark.parametrize("seed", range(5))
