@@ -46,7 +46,7 @@ def test_the_internal_topics_hold_one_snapshot_and_no_log_behind_it(real_site):
 
 def test_a_state_of_100_mb_fits_the_default_message_limit(real_site):
     # Long type names that cannot be compressed make a large state of few events.
-    at, flags = now_ms(), ["--partitions", 1]
+    at, flags = now_ms(), ["--partitions", 1, "--warnings", "off", "--incidents", "off"]
     events = [(f"k{n // 50}", os.urandom(1000).hex(), at - n * 10**6 // 50) for n in range(52_000)]
     real_site.send(events)
     real_site.start(*flags)
