@@ -36,6 +36,13 @@ def by(write):
         (logical("long", "timestamp-millis"), MOMENT, [], AT),
         (logical("long", "timestamp-millis"), 5000, [], "1970-01-01T00:00:05.000Z"),
         (["null", logical("long", "timestamp-micros")], MOMENT, ["--time-unit", "s"], AT),
+        (["string", logical("long", "timestamp-millis")], AT, [], AT),
+        (
+            record("At", at=logical("long", "timestamp-micros")),
+            {"at": 5000},
+            ["--time-field", "time.at"],
+            "1970-01-01T00:00:00.005Z",
+        ),
         (logical("long", "timestamp-nanos"), AT_MS * 10**6, [], AT),
         (logical("long", "local-timestamp-millis"), AT_MS + 3_600_000, ["--timezone", "CET"], AT),
         (logical("int", "date"), date(2026, 3, 1), [], "2026-03-01T00:00:00.000Z"),
@@ -77,7 +84,7 @@ def test_each_version_of_a_schema_is_read_as_it_was_written(registry):
 
 def test_a_message_of_another_length_than_its_schema_gives_is_rejected(by):
     payload = avro(ALARM_AVRO, PLAIN)
-    for wrong in (payload[:-1], payload + b"\0", b""):
+    for wrong in (payload[:-1], payload + b"\0", b"", b"\1" + payload[1:], b"\2\x7e"):
         assert rejected(wrong, *by(ALARM_AVRO))[0] == "malformed"
 
 

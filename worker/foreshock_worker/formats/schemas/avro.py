@@ -26,12 +26,18 @@ OPTIONS = {"handle_unicode_errors": "strict"}
 LEFT_OVER = ValueError("bytes are left over, so this is not its schema")
 FEWEST_BYTES = {"null": 0, "float": 4, "double": 8}
 
+# fastavro's inner readers. Its `schemaless_reader` prepares the schema again for each message.
+compiled: Any = _read
+uncompiled: Any = _read_py
+read_long, read_utf8 = compiled.read_long, compiled.read_utf8
+
 
 class AvroSchema:
     """Raises a Rejection for a schema that cannot be used. `imported` are those it refers to."""
 
     def __init__(self, text: str | bytes, imported: list[str]) -> None:
         named: dict[str, Any] = {}
+        parsed: Any
         try:
             for each in [*imported, text]:
                 parsed = fastavro.parse_schema(json.loads(each, object_hook=_with_ours), named)
@@ -40,10 +46,13 @@ class AvroSchema:
         except Exception as error:  # A schema can be wrong in any way.
             cause = printable(str(error)[:200])
             raise Rejection("malformed", f"not a valid Avro schema: {cause}") from None
-        self._timestamps = _take_timestamps(parsed) if not density.is_recursive else ()
-        self._schema, self._named = parsed, {"writer": named, "reader": {}}
         self._largest_bytes = MOST_VALUES / density.most if values <= MOST_VALUES else -1
-        self._read = _reader(parsed, density.is_recursive)
+        self._how = {"writer": named, "reader": {}}, None, OPTIONS
+        # The compiled reader would overflow the stack, where the other raises an error.
+        self._read_any = _read_uncompiled if density.is_recursive else compiled._read_data
+        self._schema = parsed
+        is_record = type(parsed) is dict and parsed["type"] == "record"
+        self._fields = tuple(map(_with_branches, parsed["fields"])) if is_record else None
 
     @classmethod
     def from_file(cls, path: str) -> Callable[[bytes], Any]:
@@ -69,27 +78,55 @@ class AvroSchema:
             raise _unreadable(LEFT_OVER)
 
     def _next(self, stream: BytesIO) -> Any:
+        """Most of fastavro's time goes on choosing a reader, so a record's are chosen ahead."""
         try:
-            value = self._read(stream, self._schema, self._named, None, OPTIONS)
+            if self._fields is None:
+                return self._read_any(stream, self._schema, *self._how)
+            record = {}
+            for name, is_union, branches in self._fields:
+                index = read_long(stream) if is_union else 0
+                if not 0 <= index < len(branches):
+                    raise ValueError("a union has no such branch")
+                record[name] = self._value(stream, branches[index])
+            return record
         except Exception as error:
             raise _unreadable(error) from None
-        for name, per_millisecond in self._timestamps:
-            if value[name] is not None:
-                value[name] = Millis(value[name] // per_millisecond)
-        return value
+
+    def _value(self, stream: BytesIO, branch: "Branch") -> Any:
+        if branch.is_text:
+            return read_utf8(stream, "strict")
+        if branch.is_whole:
+            number = read_long(stream)
+            return Millis(number // branch.per_millisecond) if branch.per_millisecond else number
+        return None if branch.is_null else self._read_any(stream, branch.schema, *self._how)
 
     def _too_large(self) -> Rejection:
         return Rejection("too_large", f"by its schema, it could hold over {MOST_VALUES:,} values")
 
 
-def _reader(schema: Any, is_recursive: bool) -> Any:
-    """One of fastavro's inner readers. `schemaless_reader` prepares the schema for each message."""
-    compiled: Any = _read
-    uncompiled: Any = _read_py
-    if is_recursive:  # The compiled one would overflow the stack, where this raises an error.
-        return lambda stream, *how: uncompiled.read_data(uncompiled.BinaryDecoder(stream), *how)
-    is_record = type(schema) is dict and schema["type"] == "record"
-    return compiled.read_record if is_record else compiled._read_data
+class Branch:
+    """A field's type, or one of those of its union."""
+
+    def __init__(self, schema: Any) -> None:
+        self.schema = schema
+        self.is_text, self.is_null = schema == "string", schema == "null"
+        is_long = type(schema) is dict and schema["type"] == "long"
+        logical = str(schema.get("logicalType")).removeprefix(OURS) if is_long else ""
+        self.per_millisecond = PER_MILLISECOND.get(logical, 0)
+        self.is_whole = schema in ("int", "long") or self.per_millisecond > 0
+
+
+def _with_branches(field: dict[str, Any]) -> tuple[str, bool, tuple[Branch, ...]]:
+    is_union = type(field["type"]) is list
+    return (
+        field["name"],
+        is_union,
+        tuple(map(Branch, field["type"] if is_union else [field["type"]])),
+    )
+
+
+def _read_uncompiled(stream: BytesIO, *how: Any) -> Any:
+    return uncompiled.read_data(uncompiled.BinaryDecoder(stream), *how)
 
 
 def _unreadable(error: Exception) -> Rejection:
@@ -143,24 +180,6 @@ def _with_ours(node: dict[str, Any]) -> dict[str, Any]:
         node["logicalType"] = OURS + node["logicalType"]
     # fastavro compares these texts for every value, which is quicker if they are its own.
     return {intern(key): intern(it) if type(it) is str else it for key, it in node.items()}
-
-
-def _take_timestamps(schema: Any) -> tuple[tuple[str, int], ...]:
-    """Make plain numbers of a record's own timestamps, and give their names and units.
-
-    Nearly every event has one, and fastavro takes as long over a logical type as over two fields.
-    """
-    taken = []
-    for field in schema.get("fields", ()) if type(schema) is dict else ():
-        branches = field["type"] if type(field["type"]) is list else [field["type"]]
-        kind, *others = [each for each in branches if each != "null"] or ["null"]
-        if not others and type(kind) is dict and kind["type"] == "long":
-            logical = str(kind.get("logicalType")).removeprefix(OURS)
-            if logical in PER_MILLISECOND:
-                taken.append((field["name"], PER_MILLISECOND[logical]))
-                plain = ["long" if each is kind else each for each in branches]
-                field["type"] = plain if branches is field["type"] else "long"
-    return tuple(taken)
 
 
 def _as_text(read: Callable[..., Any]) -> Callable[..., Any]:
