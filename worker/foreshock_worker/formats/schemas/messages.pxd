@@ -1,5 +1,7 @@
 cimport cython
 
+cdef object Millis, Unset, MOST_VALUES
+
 
 @cython.final
 cdef class MessageType:

@@ -121,7 +121,9 @@ class _Files:
             if name not in self._compiled and BUILT_IN.fullmatch(name):
                 package = "confluent_kafka.schema_registry." * name.startswith("confluent")
                 try:
-                    module = import_module(f"{package}{name[:-6].replace('/', '.')}_pb2")
+                    module = import_module(
+                        f"{package}{name.removesuffix('.proto').replace('/', '.')}_pb2"
+                    )
                 except ModuleNotFoundError:
                     raise _invalid(f"it imports {quoted(name)}, which is unknown") from None
                 self._add(FileDescriptorProto.FromString(module.DESCRIPTOR.serialized_pb))
