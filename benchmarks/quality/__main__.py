@@ -7,8 +7,8 @@ from benchmarks.quality.noise import NOISES
 from tests.data import DATA
 
 FLEETS = 3
-# The method was tuned on seed 0, which the tests use too.
-HELD_OUT = 1
+# The method was tuned on seeds 0 to 2. The tests use seed 0.
+HELD_OUT = 3
 
 
 def table(heading, rows):

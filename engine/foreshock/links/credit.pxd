@@ -12,7 +12,8 @@ cdef class Claims(Tally):
     cdef object effect
     cdef tuple kernels
     cdef list owners, widths
-    cdef dict rows, fits
+    cdef dict rows, fits, moved
+    cdef Py_ssize_t edits
     cdef Longs sizes
     cdef double fitted_length_ms
 

@@ -25,8 +25,12 @@ BASES = 32
 # A row lists `column << BITS | count`, for the columns that have any events.
 BITS = 8
 MOST = (1 << BITS) - 1
-# Limit on work.
+# Limits on work: the rounds of a fit, and the rows from which it may outlast a change. One row is
+# then taken to move a cause's worth by up to so much, and all together by up to so much.
 ROUNDS = 40
+FEW_ROWS = 200
+ROW_WORTH = 2.0
+MOST_DRIFT = 500.0
 
 
 class Kernel(NamedTuple):
@@ -53,9 +57,12 @@ class Claims(Tally):
         self.sizes = Longs(len(self.owners))
         self.fits: dict[frozenset[int], float] = {}
         self.fitted_length_ms = 0.0
+        # What has changed since those fits: the keys added or taken back, and the rows.
+        self.edits = 0
+        self.moved: dict[tuple[int, ...], int] = {}
 
     def add(self, lines: Lines, sign: int) -> None:
-        self.fits.clear()
+        self.edits += 1
         effect = lines.of(self.effect)
         for kernel in self.kernels:
             effect = effect.while_known(lines.of(kernel.cause))
@@ -73,18 +80,30 @@ class Claims(Tally):
             self.rows[row] = self.rows.get(row, 0) + sign
             if not self.rows[row]:
                 del self.rows[row]
+            if self.fits:
+                self.moved[row] = self.moved.get(row, 0) + sign
 
     def nbytes(self) -> int:
         return Tally.nbytes(self) + 300 * len(self.rows)
 
-    def likelihood(self, causes: frozenset[int], length_ms: float) -> float:
-        """Of the best fit with the kernels of these causes, less a constant."""
-        if length_ms != self.fitted_length_ms:
-            self.fits.clear()
-            self.fitted_length_ms = length_ms
-        if causes not in self.fits:
+    def adds(self, cause: int, others: frozenset[int], bar: float, length_ms: float) -> bool:
+        """Whether a cause is worth this much beside some others.
+
+        A large fit is not done again while the answer is too clear for the changes to overturn.
+        """
+        both = others | {cause}
+        if length_ms == self.fitted_length_ms and both in self.fits and others in self.fits:
+            spare = self.fits[both] - self.fits[others] - bar
+            drift = ROW_WORTH * sum(map(abs, self.moved.values())) + self.edits / 4.0
+            if not self.edits or (
+                len(self.rows) > FEW_ROWS and drift < min(abs(spare), MOST_DRIFT)
+            ):
+                return spare >= 0
+        if self.edits or length_ms != self.fitted_length_ms:
+            self.fits, self.moved, self.edits, self.fitted_length_ms = {}, {}, 0, length_ms
+        for causes in {both, others} - self.fits.keys():
             self.fits[causes] = self._fit(causes, length_ms)
-        return self.fits[causes]
+        return self.fits[both] - self.fits[others] >= bar
 
     def _claim(
         self,

@@ -111,9 +111,9 @@ class Review:
             other
             for other in direct
             if other.middle_ms <= link.middle_ms
-            or rivals.margin(other, [*direct, link]) * strictness >= 1
+            or rivals.is_needed(other, [*direct, link], 1 / strictness)
         ]
-        return rivals.margin(link, sure) < strictness
+        return not rivals.is_needed(link, sure, strictness)
 
     def _leads_to(self, cause: int, other: object) -> bool:
         passed = self.links.passed

@@ -16,7 +16,7 @@ def direct_links(ledger: Ledger, effect: int, links: list[Link]) -> list[Link]:
     kept = sorted(links, key=lambda link: -link.onsets)[:MOST_RIVALS]
     rivals = Rivals(ledger, effect, list(kept))
     for link in sorted(kept, key=lambda link: -link.middle_ms):
-        if rivals.margin(link, kept) < 1:
+        if not rivals.is_needed(link, kept, 1):
             kept.remove(link)
     return kept
 
@@ -27,17 +27,16 @@ class Rivals:
         self.effect = effect
         self.links = links
 
-    def margin(self, link: Link, others: list[Link]) -> float:
-        """What one of the links is worth beside some of the others, in parts of the bar."""
+    def is_needed(self, link: Link, others: list[Link], strictness: float) -> bool:
+        """Whether one of the links is worth this share of the bar, beside some of the others."""
         rest = frozenset(source_of(other) for other in others if other is not link)
         if not rest:
-            return float("inf")
+            return True
         claims = self.ledger.ask(Claims, self.effect, self.kernels)
-        length, rest = self.ledger.screen.length_ms, rest | {self.effect}
-        gain = claims.likelihood(rest | {source_of(link)}, length) - claims.likelihood(rest, length)
         # On the neighbours together, the effects of many keys' trials can be one run.
         hits = link.onsets if link.effect >= 0 else len(link.hits(self.ledger).lags)
-        return gain / (CHANCE + MISFIT * hits)
+        bar, length = strictness * (CHANCE + MISFIT * hits), self.ledger.screen.length_ms
+        return claims.adds(source_of(link), rest | {self.effect}, bar, length)
 
     @cached_property
     def kernels(self) -> tuple[Kernel, ...]:

@@ -17,7 +17,7 @@ CLUSTERING = 4.0
 # The evidence that two types meet more often than their rates explain, on top of the log of the
 # number of pairs. A cause must also add this much to its rivals, or to a combination. Without it,
 # coincidences are links.
-CHANCE = 9.0
+CHANCE = 10.0
 
 # The evidence of an order, and against a shared schedule, on top of the log of the number of pairs
 # among the types that meet these two. Without it, storms and busy hours are links.
