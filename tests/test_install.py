@@ -10,7 +10,10 @@ from tests.data import ROOT
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(900)]
 
-WHERE = "import foreshock.episodes.trees.serial as s, foreshock_worker.formats.decoder as d; print(s, d)"
+WHERE = (
+    "import foreshock.episodes.trees.serial as s, foreshock_worker.formats.decoder as d;"
+    " print(s, d)"
+)
 
 
 def run(*command, cwd):

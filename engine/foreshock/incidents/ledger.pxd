@@ -20,6 +20,7 @@ cdef class Seat:
 cdef class Ledger:
     cdef Agenda agenda
     cdef long long greatest_age_ms
+    cdef public long long now
     cdef dict seats
     cdef readonly list changed
     cdef readonly Py_ssize_t open
@@ -49,5 +50,6 @@ cdef class Ledger:
     cpdef list take(self)
 
     cdef int _link(self, Runs runs, Seat newer, Seat seat) except -1
+    @cython.locals(was_past=bint)
     cdef int _prolong(self, Flood flood, long long ends_ms, bint is_news) except -1
     cdef int _note(self, Flood flood) except -1

@@ -2,7 +2,7 @@
 
 from foreshock.incidents.flood import Flood, Member
 from foreshock.onsets.agenda import Agenda
-from foreshock.onsets.runs import Runs
+from foreshock.onsets.runs import NEVER, Runs
 from foreshock.onsets.timeline import Timeline
 from foreshock.records import Incident
 
@@ -23,6 +23,8 @@ class Ledger:
         self.greatest_age_ms = greatest_age_ms
         self.seats: dict[Runs, Seat] = {}
         self.open = 0
+        # When the events in hand arrived, if that is known.
+        self.now = -NEVER
         self.changed: list[Flood] = []
 
     def find(self, runs: Runs, earliest: int, latest: int, time: int) -> Seat | None:
@@ -110,8 +112,10 @@ class Ledger:
             del self.seats[runs]
 
     def _prolong(self, flood: Flood, ends_ms: int, is_news: bool) -> None:
+        """One from a backfill, whose time has passed already, is published only when it closes."""
+        was_past = flood.ends_ms < self.now
         flood.ends_ms = max(flood.ends_ms, min(ends_ms, flood.first_ms + self.greatest_age_ms))
-        if is_news:
+        if (is_news or was_past) and flood.ends_ms >= self.now:
             self._note(flood)
 
     def _note(self, flood: Flood) -> None:

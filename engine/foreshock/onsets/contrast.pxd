@@ -7,7 +7,7 @@ from foreshock.onsets.move cimport Move
 from foreshock.onsets.trials cimport Trials
 
 cdef long long VOID, NONE
-cdef int STRETCH_BINS, MOST_STRAYS, LEAST_HITS
+cdef int MOST_STRAYS, LEAST_HITS
 cdef double LIFT, STRETCH_BAR
 
 

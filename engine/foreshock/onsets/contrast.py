@@ -19,8 +19,6 @@ else:
 
 # A lag for a trial that tells nothing, and one for a trial that has met no onset.
 VOID, NONE = -1, 1 << 60
-# A window is stretched over no gap of more bins than this.
-STRETCH_BINS = 8
 MOST_STRAYS = 3
 
 
@@ -159,10 +157,10 @@ class Contrast:
     def _stretch(self) -> None:
         """The most evidence lies in the thick of the lags. Their thin ends belong to it too."""
         for bin in range(self.last + 1, self.bins):
-            if bin - self.last <= STRETCH_BINS and self._is_unusual(self.last + 1, bin, bin):
+            if self._is_unusual(self.last + 1, bin, bin):
                 self.last = bin
         for bin in range(self.first - 1, -1, -1):
-            if self.first - bin <= STRETCH_BINS and self._is_unusual(bin, self.first - 1, bin):
+            if self._is_unusual(bin, self.first - 1, bin):
                 self.first = bin
 
     def _is_unusual(self, first: int, last: int, bin: int) -> bool:

@@ -1,5 +1,6 @@
 """Writes the record of a warning, with the evidence that best accounts for its probability."""
 
+import re
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -77,8 +78,8 @@ def _sentence(forecast: Forecast, account: Account) -> str:
     signs = list_in_words([event.type for event in account.because])
     if precursor.is_neighbour:
         signs += f" on {forecast.origin.key}" if account.is_own else " on a neighbour"
-    # A type may be a number, which must not run into the count.
-    pause = "," if signs.rpartition(" ")[2].isdigit() else ""
+    # A type may end in a number, which must not run into the count.
+    pause = "," if re.search(r"\b\d+$", signs) else ""
     return (
         f"{precursor.effect} is {'likely' if forecast.probability >= 0.5 else 'possible'}"
         f" on {forecast.target.key} {when}: {'lately ' * account.is_own}it followed {signs}{pause}"

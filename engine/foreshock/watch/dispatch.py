@@ -53,7 +53,7 @@ class Dispatcher:
     ) -> None:
         """The events at these indexes, which are in order of time."""
         moment: dict[Timeline, list[str]] = {}
-        moment_ms = 0
+        moment_ms, self.ledger.now = 0, self.now
         for index in order:
             time = floor_time(times_ms[index], self.resolution_ms)
             if time != moment_ms:

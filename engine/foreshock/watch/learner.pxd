@@ -36,6 +36,7 @@ cdef class Learner:
     @cython.locals(model=Model)
     cdef Model of_pool(self, Pool pool, Sample sample, name, bint is_repeat, long long now)
 
+    @cython.locals(others=list, other=Runs)
     cpdef int fit_key(self, Timeline timeline, Runs runs, bint is_repeat, long long now) except -1
     cpdef int fit_pool(
         self, Pool pool, Sample sample, name, bint is_repeat, long long now

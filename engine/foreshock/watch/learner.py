@@ -78,9 +78,10 @@ class Learner:
     def fit_key(self, timeline: Timeline, runs: Runs, is_repeat: bool, now: int) -> None:
         self.now, self.population = now, timeline
         self.trials.of_key(timeline, runs)
-        others = [
-            name for name, other in timeline.runs.items() if other.model and name != runs.name
-        ]
+        others = []
+        for other in timeline.runs.values():
+            if other.model is not None and other.name != runs.name:
+                others.append(other.name)
         causes = [] if is_repeat else self._causes(others, False)
         self._adopt(runs.model, timeline, runs.name, self._precursors(others, False), causes)
 

@@ -70,8 +70,17 @@ def test_a_late_event_joins_its_incident_only_while_that_is_open():
     assert [each[0] for each in shape(incident)] == ["psu", "hot", "fan"]
     feed(watch, [(NOW + DAY, "sw1", "psu")], now=NOW + DAY)
     advance(watch, NOW + DAY + HOUR)
-    [apart] = feed(watch, [(NOW + DAY + 20, "sw1", "fan")], now=NOW + DAY + HOUR)
+    feed(watch, [(NOW + DAY + 20, "sw1", "fan")], now=NOW + DAY + HOUR)
+    [apart] = advance(watch, NOW + DAY + HOUR)
     assert shape(apart) == [("fan", 1, None)]
+
+
+def test_an_incident_from_a_backfill_is_published_only_when_it_closes():
+    watch = watch_with()
+    assert feed(watch, [(0, "sw1", "a"), (0, "sw2", "a")], now=500) == []
+    [current] = feed(watch, [(100, "sw1", "a"), (250, "sw1", "a")], now=500)
+    [past] = advance(watch, 500)
+    assert (current["state"], past["state"], past["root"]["key"]) == ("open", "closed", "sw2")
 
 
 def test_a_muted_link_groups_nothing():
