@@ -27,14 +27,14 @@ def a_users_shell(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
 
 
-def test_the_opening_alarms_give_the_opening_rule():
+def test_the_opening_alarms_give_the_opening_warning():
     [shown] = blocks(README, "csv")
     assert (ROOT / "examples" / "alarms.csv").read_text().startswith(shown.removesuffix("…\n"))
     lines = subprocess.check_output(
-        shlex.split("foreshock mine examples/alarms.csv --format jsonl")
+        shlex.split("foreshock backtest examples/alarms.csv --format jsonl")
     )
-    findings = map(orjson.loads, lines.splitlines())
-    assert [each["text"] for each in findings if each["kind"] == "rule"] == [SENTENCE.strip()]
+    records = map(orjson.loads, lines.splitlines())
+    assert SENTENCE.strip() in [each["text"] for each in records if each["kind"] == "warning"]
 
 
 def test_the_commands_for_files_run(tmp_path):
