@@ -20,7 +20,8 @@ def first_release():
         if not (venv / "installed").exists():
             _install(venv)
             (venv / "installed").touch()
-    return [str(venv / "bin" / "foreshock")]
+    # Isolated, so that a PYTHONPATH cannot put today's code in its place.
+    return [str(venv / "bin" / "python"), "-I", "-m", "foreshock_worker"]
 
 
 def _install(venv):
