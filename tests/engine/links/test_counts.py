@@ -56,6 +56,7 @@ def test_a_pool_that_follows_late_and_forgotten_events_stays_exact(always_kept, 
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("pool", [None, "all"])
+@pytest.mark.large
 def test_a_key_that_is_reviewed_as_it_grows_stays_exact(always_kept, seed, pool):
     rng = Random(seed)
     cascade = (planted.chain, planted.flapping, planted.together)[seed](rng)
@@ -70,6 +71,7 @@ def test_a_key_that_is_reviewed_as_it_grows_stays_exact(always_kept, seed, pool)
 
 
 @pytest.mark.parametrize("topology", [None, RING])
+@pytest.mark.large
 def test_rules_do_not_depend_on_the_order_of_arrival(topology):
     events = fleet(2)
     rules = significant(taught(events, topology, pool="all"))
@@ -77,6 +79,7 @@ def test_rules_do_not_depend_on_the_order_of_arrival(topology):
     assert significant(taught(Random(0).sample(events, len(events)), topology, pool="all")) == rules
 
 
+@pytest.mark.large
 def test_a_pool_with_too_many_pairs_to_keep_finds_the_same(monkeypatch):
     events = fleet(3)
     rules = significant(taught(events, RING, pool="all"))
@@ -105,6 +108,7 @@ def test_a_small_key_keeps_no_counts():
     assert [subject.links for subject in live._forest.store.subjects()] == [None]
 
 
+@pytest.mark.large
 def test_reviews_leave_no_cyclic_garbage(always_kept):
     events = fleet(5)
     live = taught(events[:-30], RING, pool="all")

@@ -12,6 +12,8 @@ from foreshock import Miner
 from foreshock.forest import Forest
 from tests.engine.links.made_up import apart, at, following, keyed, of_kind, taught
 
+pytestmark = pytest.mark.large
+
 
 @pytest.fixture
 def rng():
@@ -124,7 +126,6 @@ def test_explain_gives_the_rules_own_figures_and_draws_its_lags(rng):
     assert sum(int(words[5]) for words in marked) == rule["support"]
 
 
-@pytest.mark.large
 @pytest.mark.parametrize("cascade", planted.CASCADES.values())
 def test_a_live_stream_settles_on_the_batch_rules_without_flapping(cascade):
     events, miner = keyed(cascade(Random(1)).events), taught([])

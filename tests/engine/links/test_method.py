@@ -8,6 +8,8 @@ from benchmarks.quality import planted
 from benchmarks.quality.noise import DAY, HOUR, WEEK, flaps, moments
 from tests.engine.links.made_up import apart, at, following, found, keyed, of_kind, taught
 
+pytestmark = pytest.mark.large
+
 
 @pytest.fixture
 def rng():
@@ -58,7 +60,6 @@ def test_the_busier_type_of_a_storm_does_not_lead_the_others(rng):
     assert found(events) == set()
 
 
-@pytest.mark.large
 def test_busy_types_that_fire_at_once_give_no_rule(rng):
     times = [int(time) for time in moments(rng, 5000, DAY)]
     events = [(kind, time) for time in times for kind in "AB" if rng.random() < 0.8]
