@@ -35,7 +35,7 @@ def test_an_upgrade_loses_no_event_and_pages_no_rule_again(real_site, monkeypatc
     in_log = events[1000:2000] + cascades("log", 12)
     unread = events[2000:] + cascades("unread", 12)
     with receiving() as alertmanager:
-        forwarder = [site, "alert", "--alertmanager", alertmanager.url]
+        forwarder = [site, "alert", "--alertmanager", alertmanager.url, "--alerts-per-minute=1000"]
         with monkeypatch.context() as patch:
             for module in (process, commands):
                 patch.setattr(module, "FORESHOCK", first_release())
