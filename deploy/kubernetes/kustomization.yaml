@@ -14,7 +14,7 @@ labels:
 
 images:
   - name: foreshock
-    newTag: 0.1.0
+    newTag: 0.2.0
 
 configMapGenerator:
   - name: foreshock
