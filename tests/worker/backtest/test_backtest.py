@@ -1,6 +1,7 @@
 """The command, against a scorer that knows only the definitions."""
 
 import re
+import shlex
 from random import Random
 from statistics import median_low
 
@@ -10,7 +11,7 @@ import pytest
 from foreshock.sentences import duration_in_words
 from foreshock.timestamps import rfc3339, to_millis
 from foreshock_worker import cli
-from foreshock_worker.backtest import replay
+from foreshock_worker.backtest import replay, running
 from tests.engine.watch.streams import DAY, cascades, ms, occasions
 
 QUIET_MS = 300_000
@@ -116,6 +117,7 @@ def test_incidents_hold_every_event_and_are_set_beside_a_plain_window(backtest):
         saved = f"{1 - pages / len(onsets):.1%}"
         assert row(printed, how) == [f"{len(events):,}", f"{len(onsets):,}", f"{pages:,}", saved]
     assert "└─ bgp" in printed
+    assert "Left out 9 exact repeats" in printed
 
 
 def test_when_it_finds_little_it_says_to_pool_first(backtest):
@@ -127,11 +129,15 @@ def test_when_it_finds_little_it_says_to_pool_first(backtest):
     assert "Things to try" not in backtest(events, "--pool", "all")
 
 
-def test_it_gives_the_settings_that_do_the_same_live(backtest):
+def test_it_gives_the_commands_that_do_the_same_live(backtest, monkeypatch):
+    monkeypatch.setattr(running, "now_ms", lambda: ms(150 * DAY))
     events = [(ms(0), "sw1", "a"), (ms(100 * DAY), "sw1", "fail")]
     printed = backtest(events, "--pool", "all", "--consequent", "fail*", "--max-lead", "48h")
-    flags = "--max-lead 2d --pool all --consequent 'fail*' --horizon 101d"
-    assert printed.endswith(f"foreshock run --topics TOPIC {flags}\n")
+    send, run, alert = (shlex.split(line)[1:] for line in printed.splitlines()[-3:])
+    flags = "--max-lead 2d --pool all --consequent fail* --horizon 151d"
+    assert " ".join(run) == f"run --topics TOPIC {flags}"
+    for words in (send, run, [word.replace("URL", "http://127.0.0.1:9093") for word in alert]):
+        cli.configure(words, {})
 
 
 def test_it_writes_a_report_and_a_spreadsheet(backtest, tmp_path):

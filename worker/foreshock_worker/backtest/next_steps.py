@@ -39,15 +39,17 @@ def what_to_try(
     return ["Few onsets were warned of. Things to try:", *(f"  {each}" for each in tries)]
 
 
-def run_lines(settings: Settings, watching: Watching, length_ms: int, least_ms: int) -> list[str]:
-    """A worker forgets a key that is idle for a horizon, so that must cover what was replayed."""
-    words = ["foreshock", "run", "--topics", "TOPIC", *_flags(settings), *_flags(watching)]
+def run_lines(settings: Settings, watching: Watching, age_ms: int, least_ms: int) -> list[str]:
+    """To learn from the same events, a worker's horizon must reach from the first to today."""
+    run = ["foreshock", "run", "--topics", "TOPIC", *_flags(settings), *_flags(watching)]
     usual_ms = duration(declared(Settings)["horizon"].metadata["worker"])
-    if settings.horizon_ms is None and length_ms > usual_ms:
-        words += ["--horizon", f"{length_ms // DAY_MS + 1}d"]
-    commands = [shlex.join(words)]
+    if settings.horizon_ms is None and age_ms > usual_ms:
+        run += ["--horizon", f"{age_ms // DAY_MS + 1}d"]
+    kinds = ",".join(kind for kind in ("warnings", "incidents") if getattr(watching, kind))
+    alert = f"foreshock alert --alertmanager URL --on {kinds}"
     if least_ms:
-        commands.append(f"foreshock alert --on warnings --min-lead-time {_written(least_ms)}")
+        alert += f" --min-lead-time {_written(least_ms)}"
+    commands = ["foreshock send FILE --topic TOPIC", shlex.join(run), alert]
     return ["To do the same live:", *(f"  {printable(each)}" for each in commands)]
 
 

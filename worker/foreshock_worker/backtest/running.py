@@ -12,6 +12,7 @@ from foreshock_worker.backtest.census import census_of
 from foreshock_worker.backtest.replay import Replay
 from foreshock_worker.backtest.scores import Scores
 from foreshock_worker.backtest.settings import Scoring
+from foreshock_worker.clock import now_ms
 from foreshock_worker.config import Config
 from foreshock_worker.errors import counted
 from foreshock_worker.file_mining import findings_of, forest_of, read_advising
@@ -67,6 +68,8 @@ class Run:
         keys = counted(len({place[:2] for place in scores.census.onsets}), "key")
         length = duration_in_words(scores.length_ms)
         yield f"Replayed {counted(score.events, 'event')} on {keys} over {length}, from nothing."
+        if copies := len(self._replay.events) - score.events:
+            yield f"Left out {counted(copies, 'exact repeat')} of the same key, type and time."
         if advice := self._advice():
             yield from ("", *advice)
         if watching.warnings:
@@ -74,9 +77,8 @@ class Run:
         if watching.incidents:
             yield from ("", *summary.incident_lines(scores, score, watching.quiet_ms))
         yield ""
-        yield from next_steps.run_lines(
-            self._settings, watching, scores.length_ms, self._least_notice_ms
-        )
+        age_ms = now_ms() - self._replay.first_ms
+        yield from next_steps.run_lines(self._settings, watching, age_ms, self._least_notice_ms)
 
     def _report(self) -> str:
         from foreshock_worker.web.report import Backtest, page  # Slow to import.
