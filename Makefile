@@ -24,7 +24,7 @@ demo: install
 
 test: install
 	$(BIN)/pytest --quiet --numprocesses 2 --uncompiled tests/engine
-	$(BIN)/pytest --quiet --numprocesses 2
+	$(BIN)/pytest --quiet --numprocesses 3 --dist worksteal
 
 slow: install
 	$(BIN)/pytest --quiet -m slow

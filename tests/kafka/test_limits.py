@@ -100,7 +100,8 @@ def test_a_slow_broker_slows_the_intake_and_does_not_fill_memory(real_site):
 
 @pytest.mark.timeout(600)
 def test_a_million_one_off_keys_leave_memory_flat_once_they_expire(real_site):
-    worker = real_site.start("--partitions", 1, "--horizon", "1s")
+    # A key also stays for as long as its incident is open.
+    worker = real_site.start("--partitions", 1, "--horizon", "1s", "--quiet", "1s")
     peaks = []
     for wave in range(10):
         at, names = now_ms(), range(wave * 100_000, (wave + 1) * 100_000)

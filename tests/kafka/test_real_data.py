@@ -58,7 +58,8 @@ def test_each_preset_reads_its_own_topic_in_one_worker(real_site, tmp_path):
     real_site.settle()
 
     records = real_site.records(real_site.names.routed)
-    batches = [routed.unpack(record.value()).events for record in records]
+    unpacked = (routed.unpack(record.value()) for record in records)
+    batches = [each.events for each in unpacked if hasattr(each, "events")]
     events = {
         (key, type, rfc3339(time_ms))
         for batch in batches
