@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Callable, Iterator
+from io import StringIO
 from pathlib import Path
 
 from foreshock.topology import WHOLE_POOL, Topology
@@ -30,7 +31,7 @@ def _lines(path: Path) -> list[str]:
         data = file.read(LARGEST_BYTES + 1)
     if len(data) > LARGEST_BYTES:
         raise ValueError(f"it is over {LARGEST_BYTES >> 20} MiB")
-    return data.decode("utf-8-sig").splitlines()
+    return list(StringIO(data.decode("utf-8-sig"), newline=""))
 
 
 def _links(lines: list[str], tidy: Callable[[str], str]) -> Iterator[tuple[str, str]]:

@@ -39,6 +39,10 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, data, cause):
         topology_of(tmp_path, data)
 
 
+def test_a_key_is_spelt_as_events_have_it(tmp_path):
+    assert topology_of(tmp_path, b'a,b\ncore,"leaf\n 1"\n').neighbours("core") == ("leaf 1",)
+
+
 def test_unknown_keys_and_links_across_pools_are_named(tmp_path):
     topology = topology_of(tmp_path, b"a,b\ncore,leaf1\ncore,far\ncore,silent\n")
     keys = [("core", "ams"), ("leaf1", "ams"), ("far", "fra"), ("new", "ams")]
