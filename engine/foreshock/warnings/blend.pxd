@@ -4,6 +4,7 @@ from foreshock.onsets.runs cimport Runs
 from foreshock.vectors cimport Doubles
 
 cdef double FIRST_VARIANCE, DRIFT
+cdef Py_ssize_t MOST_WAITING
 
 
 @cython.final
@@ -26,11 +27,13 @@ cdef class Blend:
     cdef Doubles spread
     cdef readonly list waiting
     cdef long long serial
+    cdef public long long newest
 
     @cython.locals(log_odds=double, row=Py_ssize_t)
     cdef double probability(self, Doubles estimates) noexcept
 
     cpdef int follow(self, Followed followed) except -1
+    cpdef int wait(self, Followed followed, long long due_ms) except -1
 
     @cython.locals(followed=Followed)
     cdef int learn(self, long long now) except -1

@@ -6,16 +6,17 @@ Where keys are alike, the pool's figure should lead, and where each has its habi
 So the weights w are learnt. When a forecast's window has passed, with outcome y, they take one
 step of an extended Kalman filter, whose covariance P says how unsure each still is:
 
-    g = P x / (1 + p (1 - p) x . P x)        w += g (y - p)        P -= p (1 - p) g (P x)'
+    g = P x / (1 + v x . P x)        w += g (y - p)        P -= v g (P x)'
 
-That also corrects for taking the best of several forecasts, which alone would claim too much.
+v is p (1 - p), or |y - p| / 4 if that is more: else one miss at 0.99 would overturn the weights.
+Learning also corrects for taking the best of several forecasts, which would claim too much.
 """
 
 from heapq import heappop, heappush
 
 import cython
 
-from foreshock.onsets.runs import Runs
+from foreshock.onsets.runs import NEVER, Runs
 from foreshock.vectors import Doubles
 
 if cython.compiled:
@@ -28,6 +29,7 @@ FIRST_WEIGHTS = 0.0, 0.9, 0.2, 0.3, 0.0
 FIRST_VARIANCE = 0.2
 # Added to each weight's variance at each step, so that they can follow a change for ever.
 DRIFT = 1e-6
+MOST_WAITING = 100_000
 
 
 class Followed:
@@ -54,6 +56,7 @@ class Blend:
             self.covariance.at[row * size + row] = FIRST_VARIANCE
         self.waiting: list[tuple[int, int, Followed]] = []
         self.serial = 0
+        self.newest = -NEVER
 
     def probability(self, estimates: Doubles) -> float:
         log_odds = 0.0
@@ -62,19 +65,27 @@ class Blend:
         return 1 / (1 + float(exp(-max(log_odds, -30.0))))
 
     def follow(self, followed: Followed) -> None:
-        """Learn from it once its window has passed. Hits wait too, or they would seem commoner."""
+        """Learn from it once its window has passed. Hits wait too, or they would seem commoner.
+
+        If its key is behind the pool's newest event, as on a late topic, it waits that much
+        longer. Otherwise it would be taken for a miss before its effect came.
+        """
+        self.wait(followed, followed.until + max(0, self.newest - followed.at))
+
+    def wait(self, followed: Followed, due_ms: int) -> None:
         self.serial += 1
-        heappush(self.waiting, (followed.until, self.serial, followed))
+        heappush(self.waiting, (due_ms, self.serial, followed))
 
     def learn(self, now: int) -> None:
-        while self.waiting and self.waiting[0][0] < now:
+        self.newest = max(self.newest, now)
+        while self.waiting and (self.waiting[0][0] < now or len(self.waiting) > MOST_WAITING):
             followed = heappop(self.waiting)[2]
             self._step(followed.estimates, followed.came())
 
     def _step(self, estimates: Doubles, came: bool) -> None:
         size, covariance, spread = self.size, self.covariance.at, self.spread.at
         probability, scale = self.probability(estimates), 1.0
-        variance = probability * (1 - probability)
+        variance = max(probability * (1 - probability), abs(came - probability) / 4)
         for row in range(size):
             spread[row] = 0.0
             for column in range(size):

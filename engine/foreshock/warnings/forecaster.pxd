@@ -22,6 +22,8 @@ cdef class Forecaster:
     cdef Pool pool
 
     @cython.locals(blend=Blend)
+    cdef int learn(self, long long now) except -1
+
     cdef int begin(self, Timeline origin, Pool pool, long long time, long long company) except -1
 
     @cython.locals(precursor=Precursor)
@@ -33,7 +35,7 @@ cdef class Forecaster:
     @cython.locals(pool=Pool, degree=Py_ssize_t, place=Py_ssize_t, target=Timeline)
     cdef int _consider_neighbours(self, Runs sign, Precursor precursor) except -1
 
-    @cython.locals(effect=Runs, forecast=Forecast, rival=Forecast)
+    @cython.locals(effect=Runs, forecast=Forecast, rival=Forecast, is_unusual=bint)
     cdef void _forecast(self, Runs sign, Precursor precursor, Timeline target)
 
     @cython.locals(middle=Py_ssize_t, rate=double)
@@ -45,6 +47,7 @@ cdef class Forecaster:
     cdef Blend _blend(self)
 
 
+cdef double _hope(Forecast forecast) noexcept
 cdef double _merit(Forecast forecast) noexcept
 
 @cython.locals(precursor=Precursor)

@@ -22,7 +22,7 @@ WORTH_FOLLOWING = 0.2
 
 
 class Forecaster:
-    """For each moment: `begin`, `consider` each sign, and `finish`."""
+    """For each moment: `begin`, `learn`, `consider` each sign, and `finish`."""
 
     def __init__(self, quiet_ms: int, mute: Mute, warn_above: float) -> None:
         self.quiet_ms = quiet_ms
@@ -36,9 +36,12 @@ class Forecaster:
 
     def begin(self, origin: Timeline, pool: Pool | None, time: int, company: int) -> None:
         self.origin, self.pool, self.time, self.company = origin, pool, time, company
+
+    def learn(self, now: int) -> None:
+        """From the forecasts whose windows have passed."""
         blend = self._population().blend
         if blend is not None:
-            blend.learn(time)
+            blend.learn(now)
 
     def consider(self, sign: Runs, pooled: list[Precursor], own: list[Precursor]) -> None:
         """The key's own precursors serve for the effects that its pool knows nothing of."""
@@ -58,7 +61,7 @@ class Forecaster:
         self.best.clear()
         for forecast in forecasts:
             forecast.effect = runs_on(forecast.target, self.pool, forecast.precursor.effect)
-            if forecast.probability >= WORTH_FOLLOWING:
+            if _hope(forecast) >= WORTH_FOLLOWING:
                 self._blend().follow(
                     Followed(
                         forecast.target.key,
@@ -93,7 +96,8 @@ class Forecaster:
         forecast.origin, forecast.sign, forecast.precursor = self.origin, sign, precursor
         forecast.estimate(self.company, effect, self.quiet_ms)
         forecast.probability = self._blend().probability(forecast.estimates)
-        if forecast.probability >= max(self.least, LIFT * self._chance(effect, precursor)):
+        is_unusual = forecast.probability >= LIFT * self._chance(effect, precursor)
+        if is_unusual and _hope(forecast) >= self.least:
             rival = self.best.get((target, precursor.effect))
             if rival is None or _merit(forecast) > _merit(rival):
                 self.best[target, precursor.effect] = forecast
@@ -115,6 +119,11 @@ class Forecaster:
             population.blend = Blend()
         blend: Blend = population.blend
         return blend
+
+
+def _hope(forecast: Forecast) -> float:
+    """The precursor's own share counts too, or a blend that had sunk would never learn again."""
+    return max(forecast.probability, forecast.precursor.share)
 
 
 def _merit(forecast: Forecast) -> float:

@@ -46,6 +46,7 @@ cdef class Dispatcher:
     @cython.locals(onsets=list, repeats=list, explicable=list, runs=Runs, company=cython.longlong)
     cdef int _on_set(self, Timeline timeline, Pool pool, list names, long long time) except -1
 
+    cdef long long _reached(self, long long time) noexcept
     cdef int _settle(self, Timeline timeline, long long time) except -1
 
     cdef Runs _add_type(self, Timeline timeline, Pool pool, name)

@@ -99,6 +99,7 @@ class Dispatcher:
         company = timeline.company(time, self.quiet_ms)
         if self.warns:
             self.forecaster.begin(timeline, pool, time, company)
+            self.forecaster.learn(self._reached(time))
         self.correlator.begin(timeline, pool, time)
         for runs in repeats:
             self._on_repeat(timeline, pool, runs, time, company)
@@ -109,9 +110,12 @@ class Dispatcher:
             self.incidents += self.correlator.on_onsets(explicable)
         self._raise_warnings(time)
 
+    def _reached(self, time: int) -> int:
+        """An event shows that time has come so far, unless its clock is ahead."""
+        return time if self.now == -NEVER else min(time, self.now)
+
     def _settle(self, timeline: Timeline, time: int) -> None:
-        """An event shows that its key's time has come so far, unless its clock is ahead."""
-        self.agenda.settle(timeline, time if self.now == -NEVER else min(time, self.now))
+        self.agenda.settle(timeline, self._reached(time))
         if self.agenda.ended:
             self.close_ended()
 

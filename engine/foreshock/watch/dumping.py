@@ -80,11 +80,13 @@ def _population(each: Population) -> schema.StoredPopulation:
 def _blend(blend: Blend) -> schema.StoredBlend:
     waiting = [
         schema.StoredForecast(
-            each.key, each.effect.name, each.at, each.until, each.estimates.tolist()
+            each.key, each.effect.name, each.at, each.until, due_ms, each.estimates.tolist()
         )
-        for _, _, each in sorted(blend.waiting)
+        for due_ms, _, each in sorted(blend.waiting)
     ]
-    return schema.StoredBlend(blend.weights.tolist(), blend.covariance.tolist(), waiting)
+    return schema.StoredBlend(
+        blend.weights.tolist(), blend.covariance.tolist(), blend.newest, waiting
+    )
 
 
 def _incidents(floods: list[Flood]) -> Iterator[schema.StoredIncident]:

@@ -71,13 +71,14 @@ class Loader:
 
     def _blend(self, stored: schema.StoredBlend, pool: str | None) -> Blend:
         blend = Blend()
+        blend.newest = stored.newest
         _refill(blend.weights, stored.weights)
         _refill(blend.covariance, stored.covariance)
         for each in stored.waiting:
             estimates = Doubles(blend.size)
             _refill(estimates, each.estimates)
             _, effect = self._place(each.key, pool, each.effect)
-            blend.follow(Followed(each.key, effect, each.at, each.until, estimates))
+            blend.wait(Followed(each.key, effect, each.at, each.until, estimates), each.due_ms)
         return blend
 
     def _load_incident(self, stored: schema.StoredIncident) -> None:

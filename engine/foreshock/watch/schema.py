@@ -77,12 +77,14 @@ class StoredForecast(Stored):
     effect: str
     at: Time
     until: Time
+    due_ms: Number
     estimates: list[float]
 
 
 class StoredBlend(Stored):
     weights: list[float]
     covariance: list[float]
+    newest: Number
     waiting: list[StoredForecast]
 
 

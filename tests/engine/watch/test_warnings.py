@@ -87,6 +87,26 @@ def test_a_keys_own_record_outweighs_its_pools_as_it_grows():
     assert probabilities["sw19"] > probabilities["new"]
 
 
+@pytest.mark.parametrize(("delay", "ahead"), [(0, 10 * HOUR), (2 * HOUR, 0)])
+def test_a_fast_clock_or_a_late_topic_costs_a_pool_no_warning(delay, ahead):
+    watch = watch_with(pool="all", incidents="off")
+    for time in occasions(Random(8), 100, usual_gap=DAY):
+        now = time + delay
+        for second, event in [(0, "hum"), (0, "crc"), (9, "hum"), (30, "down"), (99, "hum")]:
+            key, at = ("other", now + ahead) if event == "hum" else ("sw1", time)
+            feed(watch, [(at + second, key, event)], now=now + second)
+    [warning] = feed(watch, [(NOW, "sw1", "crc")], now=NOW)
+    assert warning["probability"] > 0.9
+
+
+@pytest.mark.parametrize("missed", [[9], [12, 13], [30], range(20, 26)])
+def test_a_few_misses_do_not_silence_a_sure_precursor(missed):
+    times = occasions(Random(9), 70)
+    downs = cascades([time for n, time in enumerate(times) if n not in missed], down=30)
+    [warning] = feed(taught(sorted(cascades(times, crc=0) + downs)), [(NOW, "sw1", "crc")])
+    assert warning["probability"] > 0.8
+
+
 def test_the_far_end_of_a_chain_warns_first():
     watch = taught(cascades(occasions(Random(4), 12), fan=0, hot=220, dead=222))
     assert {each["expect"] for each in feed(watch, [(NOW, "sw1", "fan")])} == {"hot", "dead"}
