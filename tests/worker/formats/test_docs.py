@@ -22,6 +22,7 @@ RECIPES = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8").split("\n##
 @pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.splitlines()[0])
 def test_a_recipe_gives_the_event_that_it_shows(recipe, tmp_path, monkeypatch):
     (script, *for_workers), [shown] = blocks(recipe, "sh"), blocks(recipe, "text")
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     printed = subprocess.check_output(["sh", "-ec", script], text=True)
@@ -32,7 +33,8 @@ def test_a_recipe_gives_the_event_that_it_shows(recipe, tmp_path, monkeypatch):
         decoder = next(iter(topic_decoders(configure(arguments, {})).values()))
         if "--schema-registry" in arguments:  # tests/senders reads these through a real one.
             continue
-        [sample], events = [*tmp_path.glob("*json"), *tmp_path.glob("*.log")], Events()
+        files = [*tmp_path.glob("*json"), *tmp_path.glob("*.log")]
+        [sample], events = list(tmp_path.glob("message.bin")) or files, Events()
         decoder.decode_batch([message(sample.read_bytes())], events, NEVER_MS)
         assert [f"{time}  {key}  {name}\n" for key, name, time in rows(events)] == [shown]
 
