@@ -1,16 +1,16 @@
 """Measures stalls from end to end: how long a new key's events take to become a finding."""
 
-import threading
 import time
 
 from foreshock_worker.kafka.published import Feed
 from foreshock_worker.kafka.writing import Writer
+from tests.kafka.background import Background
 from tests.kafka.site import plain
 from tests.kafka.traffic import cascades
 from tests.kafka.waiting import wait_for
 
 
-class Canaries:
+class Canaries(Background):
     """Sends a new key now and then, for as long as its `with` block runs. `sent` lists the events.
 
     The keys take the input's partitions in turn, and their names spread them over the workers'.
@@ -21,23 +21,14 @@ class Canaries:
         self._site = site
         self._every_s = every_s
         self._sent_s, self._seen_s = {}, {}
-        self._done = threading.Event()
-        self._thread = threading.Thread(target=self._run, daemon=True)
-
-    def __enter__(self):
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_):
-        self._done.set()
-        self._thread.join(60)
+        super().__init__(self._run)
 
     def wait(self, more=12, timeout_s=120):
         """Until every key so far, and some more, have come through."""
         count = len(self._sent_s) + more
 
         def came():
-            assert self._thread.is_alive()
+            assert self.running
             return all(f"canary{number}" in self._seen_s for number in range(count))
 
         wait_for(came, lambda: f"the canaries:\n{self._site.logs()}", timeout_s, every_s=0.2)

@@ -1,6 +1,5 @@
 """The warnings and incidents of a run in which nothing failed, from a copy of the routed log."""
 
-import threading
 from collections import defaultdict
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from foreshock_worker import cli
 from foreshock_worker.kafka.published import WATCHED, decode, topic_of
 from foreshock_worker.kafka.reading import Reader
 from foreshock_worker.state.shard import Shard
+from tests.kafka.background import Background
 
 # So that the copy finds a new leader before any worker does, and so reads before they trim.
 EAGER = {
@@ -21,22 +21,13 @@ EAGER = {
 }
 
 
-class RoutedCopy:
+class RoutedCopy(Background):
     """Copies the routed log for as long as its `with` block runs. Enter it before any traffic."""
 
     def __init__(self, site):
         self._site = site
         self._logs = defaultdict(list)
-        self._done = threading.Event()
-        self._thread = threading.Thread(target=self._copy, daemon=True)
-
-    def __enter__(self):
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_):
-        self._done.set()
-        self._thread.join(60)
+        super().__init__(self._copy)
 
     def assert_published_as_replayed(self):
         """Call once the workers have stopped. Gives the records, and the partitions left out.

@@ -1,12 +1,12 @@
 """Made-up alarms that keep giving new findings, and a thread that sends them."""
 
 import random
-import threading
 from collections import deque
 from itertools import count, islice
 
 from foreshock.values import DAY_MS
 from foreshock_worker.clock import now_ms
+from tests.kafka.background import Background
 
 NOISE = ["fan", "psu", "login", "temp"]
 
@@ -61,7 +61,7 @@ def cascades(key, times=8, start_ms=None, every_ms=3_600_000, lag_ms=5000):
     return [each for at in starts for each in ((key, "cause", at), (key, "effect", at + lag_ms))]
 
 
-class Traffic:
+class Traffic(Background):
     """Sends alarms for as long as its `with` block runs. `sent` then lists them."""
 
     def __init__(self, site, per_second=500, events=None, every_s=0.05):
@@ -70,20 +70,7 @@ class Traffic:
         self._events = events or alarms()
         self._batch = round(per_second * every_s)
         self._every_s = every_s
-        self._done = threading.Event()
-        self._thread = threading.Thread(target=self._send, daemon=True)
-
-    @property
-    def running(self):
-        return self._thread.is_alive()
-
-    def __enter__(self):
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_):
-        self._done.set()
-        self._thread.join(60)
+        super().__init__(self._send)
 
     def _send(self):
         while not self._done.wait(self._every_s) and (
