@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from foreshock.timestamps import floor_time
 from foreshock_worker.backtest.replay import Replay
 
 # A pool if there are several, a key and a type.
@@ -23,7 +24,7 @@ def census_of(replay: Replay, quiet_ms: int) -> Census:
     never, pages = replay.first_ms - quiet_ms - 1, 0
     for index in replay.order:
         pool, key, name = pools[index] if pools else None, keys[index], types[index]
-        time = times_ms[index] // resolution_ms * resolution_ms
+        time = floor_time(times_ms[index], resolution_ms)
         # When each type last came on the key, and under None, when any did.
         latest = by_key.get((pool, key)) or by_key.setdefault((pool, key), {})
         if time - latest.get(name, never) > quiet_ms:

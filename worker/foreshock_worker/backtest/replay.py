@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from foreshock.records import Finding, Incident, Warning, as_dicts
+from foreshock.timestamps import floor_time
 from foreshock.watch import Score, Watch
 from foreshock_worker.formats.events import Events
 from foreshock_worker.output.warnings import expected_notice_ms
@@ -26,7 +27,7 @@ class Replay:
         self._least_notice_ms = least_notice_ms
 
     def time_of(self, index: int) -> int:
-        return self.events.times_ms[index] // self.resolution_ms * self.resolution_ms
+        return floor_time(self.events.times_ms[index], self.resolution_ms)
 
     def records(self) -> Iterator[Finding]:
         """Each warning and incident once, in its last state. Go through them once."""
